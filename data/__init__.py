@@ -1,0 +1,1 @@
+"""Small bundled tables. README.md gives their origin and licence."""

@@ -1,0 +1,1 @@
+"""What all estimators share: their base classes, input checks, errors and metrics."""

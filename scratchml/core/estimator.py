@@ -1,0 +1,211 @@
+"""What every model has in common, so that an algorithm's module holds only the algorithm.
+
+A model is a dataclass whose fields are its parameters. `fit` checks them and stores what it learns
+in attributes that end with an underscore. These are scikit-learn's conventions, so the models work
+in its pipelines and searches without inheriting from it.
+"""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterator
+from dataclasses import MISSING, dataclass, fields
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from scratchml.core.checks import as_labels, as_matrix, as_numbers, as_vector, check_same_length
+from scratchml.core.errors import InputError, NotFittedError
+from scratchml.core.metrics import accuracy, r2
+from scratchml.numerics.arrays import Floats, Indices, Labels, Matrix, Vector
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+
+@dataclass(eq=False, repr=False)
+class Estimator:
+    """Parameters, fitting, and the checks on X before and after."""
+
+    kind: ClassVar[str | None] = None  # "regressor" or "classifier"
+    several_outputs: ClassVar[bool] = False  # whether y may have several columns
+
+    def fit(self, X: ArrayLike, y: Any = None) -> Self:
+        """Learn from X (n, d) and y. A model either overrides this or has `fit_steps`."""
+        for _ in self.fit_steps(X, y):  # type: ignore[attr-defined]
+            pass
+        return self
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Return the parameters; with `deep`, also those of inner models, as `inner__name`."""
+        params = {field.name: getattr(self, field.name) for field in fields(self)}
+        for prefix, inner in self._inner_models() if deep else ():
+            params[prefix] = inner
+            params |= {f"{prefix}__{name}": value for name, value in inner.get_params().items()}
+        return params
+
+    def set_params(self, **params: Any) -> Self:
+        """Change parameters, named as `get_params` names them."""
+        for key in sorted(params, key=lambda key: key.count("__")):  # a model before its parts
+            if key not in (known := self.get_params()):
+                raise InputError(
+                    f"{type(self).__name__} has no parameter {key!r}. It has: {', '.join(known)}."
+                )
+            name, _, inner_name = key.partition("__")
+            if inner_name:
+                known[name].set_params(**{inner_name: params[key]})
+            else:
+                self._set_param(name, params[key])
+        return self
+
+    def __repr__(self) -> str:
+        changed = [
+            f"{field.name}={getattr(self, field.name)!r}"
+            for field in fields(self)
+            if field.default is MISSING or repr(getattr(self, field.name)) != repr(field.default)
+        ]
+        return f"{type(self).__name__}({', '.join(changed)})"
+
+    def _inner_models(self) -> Iterator[tuple[str, Any]]:
+        for name, value in self.get_params(deep=False).items():
+            if _is_model(value):
+                yield name, value
+
+    def _set_param(self, name: str, value: Any) -> None:
+        setattr(self, name, value)
+
+    def _start_fit(self, X: ArrayLike, y: Labels | None = None) -> Matrix:
+        """Check X, and only then forget the last fit and note this one's columns."""
+        matrix = as_matrix(X)
+        if y is not None:
+            check_same_length(X=matrix, y=y)
+        self._forget_fit()
+        self.n_features_in_ = matrix.shape[1]
+        if (names := _column_names(X)) is not None:
+            self.feature_names_in_ = np.array(names, dtype=object)
+        return matrix
+
+    def _forget_fit(self) -> None:
+        for learned in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, learned)
+
+    def _check_query(self, X: ArrayLike) -> Matrix:
+        """Check that the model is fitted and that X has the columns that it was fitted on."""
+        expected = self.n_features_in_
+        names, fitted_names = _column_names(X), vars(self).get("feature_names_in_")
+        if names is not None and fitted_names is not None and names != list(fitted_names):
+            raise InputError(
+                f"X has the columns {names}, but the model was fitted on {list(fitted_names)}. "
+                "Pass the same columns in the same order: X[model.feature_names_in_]."
+            )
+        matrix = as_matrix(X)
+        if matrix.shape[1] != expected:
+            raise InputError(
+                f"X has {matrix.shape[1]} features, but {type(self).__name__} is expecting "
+                f"{expected} features as input. Pass the columns that it was fitted on."
+            )
+        return matrix
+
+    def _check_row(self, x: ArrayLike) -> Vector:
+        """Check the one row that `explain` is asked about, given flat or as a table."""
+        if hasattr(x, "to_frame"):  # a row of a data frame: its index holds the column names
+            x = x.to_frame().T
+        matrix = self._check_query(np.reshape(x, (1, -1)) if np.ndim(x) < 2 else x)
+        if len(matrix) != 1:
+            raise InputError(f"Pass one row at a time, not {len(matrix)}.")
+        return matrix.ravel()
+
+    if not TYPE_CHECKING:  # hidden from the type checker, which would then accept any name
+
+        def __getattr__(self, name: str) -> Any:
+            """Explain a missing attribute: usually `fit` has not yet made it."""
+            model = type(self).__name__
+            if name.endswith("_") and not name.startswith("_"):
+                raise NotFittedError(f"This {model} has not learned {name}. Call fit first.")
+            raise AttributeError(f"{model} has no attribute {name!r}.")
+
+    def __sklearn_tags__(self) -> Any:
+        """Describe the model to scikit-learn. Only scikit-learn calls this."""
+        from sklearn.utils import ClassifierTags, RegressorTags, Tags, TargetTags, TransformerTags
+
+        return Tags(
+            estimator_type=self.kind,
+            target_tags=TargetTags(self.kind is not None, multi_output=self.several_outputs),
+            classifier_tags=ClassifierTags() if self.kind == "classifier" else None,
+            regressor_tags=RegressorTags() if self.kind == "regressor" else None,
+            transformer_tags=TransformerTags() if hasattr(self, "transform") else None,
+        )
+
+
+class Regressor(Estimator):
+    """A model that predicts numbers."""
+
+    kind = "regressor"
+
+    def predict(self, X: ArrayLike) -> Floats:
+        raise NotImplementedError
+
+    def score(self, X: ArrayLike, y: ArrayLike) -> float:
+        """Return R²: 1 is perfect, and 0 is no better than always answering the mean."""
+        return r2(y, self.predict(X))
+
+    def _start_regression(self, X: ArrayLike, y: ArrayLike) -> tuple[Matrix, Floats]:
+        """Return X (n, d) and y (n,), or y (n, outputs) where the model allows that."""
+        targets = as_numbers(y, "y")
+        if not (self.several_outputs and targets.ndim == 2 and targets.size):
+            targets = as_vector(targets)
+        return self._start_fit(X, targets), targets
+
+
+class Classifier(Estimator):
+    """A model that predicts class names. Inside, the classes are numbered 0, 1, ..."""
+
+    kind = "classifier"
+
+    def predict(self, X: ArrayLike) -> Labels:
+        raise NotImplementedError
+
+    def score(self, X: ArrayLike, y: ArrayLike) -> float:
+        """Return the share of rows that are classified correctly."""
+        return accuracy(y, self.predict(X))
+
+    def _start_classification(self, X: ArrayLike, y: ArrayLike) -> tuple[Matrix, Indices]:
+        """Return X (n, d) and each row's position (n,) in the sorted `classes_`."""
+        labels = as_labels(y)
+        matrix = self._start_fit(X, labels)
+        self.classes_: Labels = np.unique(labels)
+        return matrix, np.searchsorted(self.classes_, labels)
+
+
+class Transformer(Estimator):
+    """A model that turns rows into other rows."""
+
+    def transform(self, X: ArrayLike) -> Matrix:
+        raise NotImplementedError
+
+    def fit_transform(self, X: ArrayLike, y: Any = None) -> Matrix:
+        return self.fit(X, y).transform(X)
+
+
+Model = TypeVar("Model")
+
+
+def clone(model: Model) -> Model:
+    """Return an unfitted model with the same parameters, sharing nothing with the original."""
+    original: Any = model
+    if type(original) in (list, tuple):
+        return type(original)(map(clone, original))  # type: ignore[no-any-return]
+    if not _is_model(original):
+        return copy.deepcopy(model)
+    return type(model)(**{name: clone(value) for name, value in original.get_params(False).items()})
+
+
+def _is_model(value: object) -> bool:
+    return hasattr(value, "get_params") and not isinstance(value, type)
+
+
+def _column_names(X: object) -> list[Any] | None:
+    """Return a data frame's column names, if it has any in words."""
+    names = list(getattr(X, "columns", ()))
+    return names if any(isinstance(name, str) for name in names) else None

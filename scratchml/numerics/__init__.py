@@ -1,0 +1,1 @@
+"""The solvers and building blocks under the algorithms: arrays in, arrays out."""

@@ -1,0 +1,63 @@
+"""What a unit does to its weighted sum a, with each derivative directly under its function.
+
+Every derivative is written in terms of the unit's output z, which the forward pass has kept.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from scratchml.numerics.arrays import Floats
+
+
+class Activation(NamedTuple):
+    function: Callable[[Floats], Floats]  # a -> z
+    slope: Callable[[Floats], Floats]  # z -> dz/da
+
+
+def sigmoid(a: Floats) -> Floats:
+    """Return 1 / (1 + e⁻ᵃ), between 0 and 1."""
+    with np.errstate(over="ignore"):  # e⁻ᵃ = ∞ gives 0, which is right
+        decay: Floats = np.exp(-a)
+    return 1 / (1 + decay)
+
+
+def sigmoid_slope(z: Floats) -> Floats:
+    return z * (1 - z)
+
+
+def tanh(a: Floats) -> Floats:
+    """Return (eᵃ - e⁻ᵃ) / (eᵃ + e⁻ᵃ), between -1 and 1."""
+    return np.tanh(a)
+
+
+def tanh_slope(z: Floats) -> Floats:
+    return 1 - z * z
+
+
+def relu(a: Floats) -> Floats:
+    """Return max(a, 0)."""
+    return np.maximum(a, 0.0)
+
+
+def relu_slope(z: Floats) -> Floats:
+    return (z > 0).astype(float)
+
+
+ACTIVATIONS = {
+    "sigmoid": Activation(sigmoid, sigmoid_slope),
+    "logistic": Activation(sigmoid, sigmoid_slope),  # scikit-learn's name for it
+    "tanh": Activation(tanh, tanh_slope),
+    "relu": Activation(relu, relu_slope),
+}
+
+
+def log_softmax(scores: Floats, axis: int) -> Floats:
+    """Return log pₖ, where pₖ = exp(scoreₖ) / Σⱼ exp(scoreⱼ) along `axis`.
+
+    Taking the largest score from all of them changes no p, and then no exp can overflow.
+    """
+    shifted: Floats = scores - scores.max(axis=axis, keepdims=True)
+    shifted -= np.log(np.exp(shifted).sum(axis=axis, keepdims=True))
+    return shifted

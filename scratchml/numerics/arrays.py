@@ -1,0 +1,33 @@
+"""Names for array shapes, and the cutting of large arrays into blocks."""
+
+from collections.abc import Iterator
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vector: TypeAlias = NDArray[np.float64]  # one axis
+Matrix: TypeAlias = NDArray[np.float64]  # two axes
+Floats: TypeAlias = NDArray[np.float64]  # any number of axes
+Indices: TypeAlias = NDArray[np.intp]
+Mask: TypeAlias = NDArray[np.bool_]
+Labels: TypeAlias = NDArray[Any]  # class names as the user gave them
+
+EPSILON = float(np.finfo(np.float64).eps)  # the gap between 1 and the next float
+CACHED_VALUES = 32_768  # this many floats, and a few temporaries, fit in a core's cache
+
+
+def blocks(length: int, size: int) -> Iterator[slice]:
+    """Cut range(length) into consecutive slices of at most `size`."""
+    for start in range(0, length, size):
+        yield slice(start, min(start + size, length))
+
+
+def row_blocks(n_rows: int, width: int, min_rows: int = 1) -> Iterator[slice]:
+    """Cut rows into blocks that stay in the cache when each row needs `width` values.
+
+    NumPy makes one pass over memory per operation. On a block, every pass after the first finds
+    its data in the cache, and memory stays bounded however many rows there are. Work that is
+    mostly matrix products sets `min_rows`, because a product is slow on very few rows.
+    """
+    return blocks(n_rows, max(CACHED_VALUES // max(width, 1), min_rows))

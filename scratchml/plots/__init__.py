@@ -1,0 +1,1 @@
+"""The drawings that more than one chapter needs. Each returns a figure and shows nothing."""

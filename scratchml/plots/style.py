@@ -1,0 +1,47 @@
+"""One look for every figure: readable without a display, and by colour-blind readers."""
+
+from typing import Any
+
+from matplotlib.figure import Figure
+
+# Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
+BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
+PURPLE, SKY, BLACK, GREY = "#CC79A7", "#56B4E9", "#000000", "#999999"
+COLOURS = (BLUE, ORANGE, GREEN, RED, PURPLE, SKY, BLACK)
+MARKERS = ("o", "s", "^", "D", "v", "P", "X")
+LINE_STYLES = ("-", "--", "-.", ":")
+HEAT_MAP = "viridis"
+
+
+def new_figure(
+    title: str, rows: int = 1, columns: int = 1, size: tuple[float, float] = (4.2, 3.4), **grid: Any
+) -> tuple[Figure, list[Any]]:
+    """Return a titled figure and its axes, row by row. `size` is one panel's, in inches.
+
+    The figure does not belong to pyplot, so it needs no display and leaves no state behind.
+    """
+    width, height = max(size[0] * columns, 6.0), size[1] * rows + 0.4
+    figure = Figure(figsize=(width, height), dpi=110, layout="constrained")
+    figure.suptitle(title, wrap=True)
+    panels = list(figure.subplots(rows, columns, squeeze=False, **grid).flat)
+    for axes in panels:
+        axes.set_prop_cycle(color=COLOURS)
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.grid(alpha=0.25)
+        axes.set_axisbelow(True)
+    return figure, panels
+
+
+def legend_below(figure: Figure, columns: int = 4) -> None:
+    """Put one legend for all panels under them, where it can cover no data."""
+    entries: dict[str, Any] = {}
+    for axes in figure.axes:
+        handles, labels = axes.get_legend_handles_labels()
+        entries |= dict(zip(labels, handles, strict=True))
+    place: Any = "outside lower center"  # matplotlib's annotations do not list this one
+    figure.legend(entries.values(), entries, loc=place, ncols=columns, frameon=False)
+
+
+def plain(text: str) -> str:
+    """Return a user's words so that matplotlib does not take them for mathematics."""
+    return text.replace("$", r"\$")

@@ -1,0 +1,1 @@
+"""Radio propagation: formulas, fitted models and simulators. Losses are in dB."""

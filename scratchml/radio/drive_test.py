@@ -1,0 +1,92 @@
+"""A drive test: path loss read from a moving vehicle. Also a simulator of one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from scratchml.core.checks import Seed, check_count, random_generator
+from scratchml.numerics.arrays import Indices, Matrix, Vector
+from scratchml.radio.propagation import free_space, lg
+from scratchml.radio.shadowing import correlated_shadowing
+
+
+@dataclass(frozen=True)
+class DriveTest:
+    """One entry per reading. Within a band, the readings are in driving order."""
+
+    distance_m: Vector
+    frequency_mhz: Vector  # NaN throughout if it is not known
+    loss_db: Vector
+    features: Mapping[str, Vector] = field(default_factory=dict)  # NaN where one is missing
+    heights_m: tuple[float, float] | None = None  # of the mast and the receiver
+    notes: Sequence[str] = ()  # the data's credit, and what was assumed or left out
+
+    def take(self, rows: Indices) -> "DriveTest":
+        return replace(
+            self,
+            distance_m=self.distance_m[rows],
+            frequency_mhz=self.frequency_mhz[rows],
+            loss_db=self.loss_db[rows],
+            features={name: values[rows] for name, values in self.features.items()},
+        )
+
+    def bands(self) -> dict[float | None, "DriveTest"]:
+        """Return the readings at each frequency, lowest first; under None if it is not known."""
+        if np.isnan(self.frequency_mhz).all():
+            return {None: self}
+        return {
+            int(f) if f % 1 == 0 else float(f): self.take(np.flatnonzero(self.frequency_mhz == f))
+            for f in np.unique(self.frequency_mhz)
+        }
+
+    @property
+    def lg_distance(self) -> Matrix:
+        """The one input (n, 1) of the paper's models."""
+        return lg(self.distance_m)[:, None]
+
+
+def height_features(mast_top_m: float, receiver_top_m: Vector) -> dict[str, Vector]:
+    """Return the paper's three features besides distance, from heights above sea level."""
+    return {
+        "mast height": np.full(len(receiver_top_m), mast_top_m),
+        "receiver height": receiver_top_m,
+        "height ratio": mast_top_m / receiver_top_m,
+    }
+
+
+def simulate_drive_test(
+    n_readings: int = 2000,
+    frequencies_mhz: Sequence[float] = (450, 1450, 2300),
+    random_state: Seed = 0,
+) -> DriveTest:
+    """Simulate 40 km of driving, in and out between 1 and 3.1 km from a 15 m mast.
+
+    The loss is free space to 100 m and has the exponent 4 beyond, less the gain of standing on a
+    hill. Shadowing is correlated over 50 m, is the same in every band, and widens from 5 dB at the
+    nearest point to 9 dB at the farthest. Each reading also has 3 dB of fading of its own.
+    """
+    check_count("n_readings", n_readings, at_least=2)
+    rng = random_generator(random_state)
+    near, far, mast, receiver = 1000.0, 3100.0, 15.0, 2.0
+    travelled = np.linspace(0, 40_000, n_readings)
+
+    # The road keeps its bearing to the mast for about 500 m, and turns back at either limit.
+    outwards = np.cos(rng.uniform(0, 0.6 * np.pi, 81))[(travelled // 500).astype(int)]
+    unfolded = np.cumsum(outwards * np.gradient(travelled))
+    distance = far - np.abs(unfolded % (2 * (far - near)) - (far - near))
+
+    ground = 25 + 4 * correlated_shadowing(travelled, 600, rng)[0].clip(-3, 3)
+    spread = np.interp(distance, [near, far], [5, 9])
+    shadowing = spread * correlated_shadowing(travelled, 50, rng)[0]
+    excess = 40 * lg(distance / 100) - 20 * lg(ground / 25) + shadowing
+    losses = [free_space(100, f) + excess + rng.normal(0, 3, n_readings) for f in frequencies_mhz]
+
+    n_bands = len(frequencies_mhz)
+    return DriveTest(
+        distance_m=np.tile(distance, n_bands),
+        frequency_mhz=np.repeat(np.array(frequencies_mhz, dtype=float), n_readings),
+        loss_db=np.concatenate(losses),
+        features=height_features(30 + mast, np.tile(ground + receiver, n_bands)),
+        heights_m=(mast, receiver),
+    )

@@ -16,6 +16,10 @@ Labels: TypeAlias = NDArray[Any]  # class names as the user gave them
 EPSILON = float(np.finfo(np.float64).eps)  # the gap between 1 and the next float
 CACHED_VALUES = 32_768  # this many floats, and a few temporaries, fit in a core's cache
 
+# Linux's allocator hands freed memory straight back to the system, so each new block would pay
+# for fresh pages. Once it has seen one large array come and go, it keeps that much for reuse.
+np.empty(2_000_000)
+
 
 def blocks(length: int, size: int) -> Iterator[slice]:
     """Cut range(length) into consecutive slices of at most `size`."""

@@ -115,12 +115,12 @@ def choose_penalty(problem: TrainingProblem, start: Vector, rng: np.random.Gener
     """Return the α of `PENALTIES` that does best on held-out rows after a short training.
 
     No one α suits all data: the one that lets a network follow a clean curve also lets it learn a
-    noisy table by heart. The right one depends on the noise far more than on the number of rows,
-    so a sample will do.
+    noisy table by heart. There is nothing to choose if the rows are too few to hold any out, or so
+    many for each weight that they cannot be learnt by heart.
     """
-    if problem.n_rows < 20:  # too few to hold any out
+    if not 20 <= problem.n_rows <= 25 * len(start):
         return min(PENALTIES)
-    sample = rng.permutation(problem.n_rows)[:1500]
+    sample = rng.permutation(problem.n_rows)[:1500]  # enough to tell how noisy the data are
     held_out, training = np.split(sample, [len(sample) // 4])
     inputs, targets = problem.inputs.take(training, axis=1), problem.targets.take(training, axis=1)
 

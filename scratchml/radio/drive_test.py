@@ -56,11 +56,11 @@ def height_features(mast_top_m: float, receiver_top_m: Vector) -> dict[str, Vect
 
 
 def simulate_drive_test(
-    n_readings: int = 2000,
+    n_readings: int = 1600,
     frequencies_mhz: Sequence[float] = (450, 1450, 2300),
     random_state: Seed = 0,
 ) -> DriveTest:
-    """Simulate 40 km of driving, in and out between 1 and 3.1 km from a 15 m mast.
+    """Simulate a reading every 5 m on a drive in and out between 1 and 3.1 km from a 15 m mast.
 
     The loss is free space to 100 m and has the exponent 4 beyond, less the gain of standing on a
     hill. Shadowing is correlated over 50 m, is the same in every band, and widens from 5 dB at the
@@ -69,11 +69,11 @@ def simulate_drive_test(
     check_count("n_readings", n_readings, at_least=2)
     rng = random_generator(random_state)
     near, far, mast, receiver = 1000.0, 3100.0, 15.0, 2.0
-    travelled = np.linspace(0, 40_000, n_readings)
+    travelled = 5.0 * np.arange(n_readings)
 
-    # The road keeps its bearing to the mast for about 500 m, and turns back at either limit.
-    outwards = np.cos(rng.uniform(0, 0.6 * np.pi, 81))[(travelled // 500).astype(int)]
-    unfolded = np.cumsum(outwards * np.gradient(travelled))
+    # The road keeps its bearing to the mast for 500 m, and turns back at either limit.
+    leg = (travelled // 500).astype(int)
+    unfolded = np.cumsum(5.0 * np.cos(rng.uniform(0, np.pi / 2, leg[-1] + 1))[leg])
     distance = far - np.abs(unfolded % (2 * (far - near)) - (far - near))
 
     ground = 25 + 4 * correlated_shadowing(travelled, 600, rng)[0].clip(-3, 3)

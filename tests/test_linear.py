@@ -1,0 +1,42 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from scratchml import LinearRegression
+from tests.support import reference
+
+DATA = reference("regression")
+X, y = DATA["X"], DATA["y"]
+
+
+@pytest.mark.parametrize(
+    ("name", "params"),
+    [("plain", {}), ("ridge", {"alpha": 2}), ("origin", {"alpha": 2, "fit_intercept": False})],
+)
+def test_agrees_with_scikit_learn(name, params):
+    model = LinearRegression(**params).fit(X, np.column_stack([y, DATA["guess"]]))
+    assert_allclose(model.coef_, DATA["linear"][name]["coef"])
+    assert_allclose(model.intercept_, DATA["linear"][name]["intercept"])
+
+
+def test_wide_ridge_solves_the_normal_equations():
+    wide = np.random.default_rng(0).normal(size=(30, 80))
+    expected = np.linalg.solve(wide.T @ wide + 2 * np.eye(80), wide.T @ y)
+    assert_allclose(LinearRegression(2, fit_intercept=False).fit(wide, y).coef_, expected)
+
+
+def test_features_in_wildly_different_units_all_count():
+    rescaled = X * [1e-12, 1e12]
+    expected = LinearRegression().fit(X, y).predict(X)
+    assert_allclose(LinearRegression().fit(rescaled, y).predict(rescaled), expected)
+
+
+def test_a_repeated_feature_shares_its_weight_and_a_constant_gets_none():
+    x = np.arange(1000.0)
+    model = LinearRegression().fit(np.column_stack([x, x, np.full(1000, 14.62)]), 2 * x + 1)
+    assert_allclose(model.coef_, [1, 1, 0], atol=1e-12)
+
+
+def test_the_explained_terms_add_up_to_the_prediction():
+    model = LinearRegression().fit(X, y)
+    assert model.explain(X[3]).sum() + model.intercept_ == pytest.approx(model.predict(X)[3])

@@ -1,0 +1,76 @@
+"""How far one feature tells two classes apart: the area that their densities share.
+
+The overlap ∫ min(p, q) dx is 1 for equal densities and 0 for separate ones. No rule that looks at
+this feature alone can have a balanced accuracy above 1 - overlap / 2. Each density is estimated by
+putting a small Gaussian bump on every value. That blurs fine detail, and with few values chance
+differences remain, so two samples of a few hundred from one density overlap by about 0.9.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from scratchml.core.checks import as_vector, check_number
+from scratchml.numerics.arrays import Vector
+
+STEPS = 8  # grid points to a bandwidth
+REACH = 5  # bandwidths, beyond which a bump counts as 0
+
+
+class Densities(NamedTuple):
+    grid: Vector  # rising in steps of `step`, but skipping stretches far from any value
+    first: Vector
+    second: Vector
+    step: float
+
+    @property
+    def overlap(self) -> float:
+        return min(float(np.minimum(self.first, self.second).sum() * self.step), 1.0)
+
+
+def silverman_bandwidth(values: Vector) -> float:
+    """Return 0.9·min(σ, IQR / 1.34)·n^(-1/5), passing over a spread that is 0."""
+    low, high = np.percentile(values, [25, 75])
+    spreads = [spread for spread in (values.std(), (high - low) / 1.34) if spread > 0]
+    return float(0.9 * min(spreads, default=1.0) * len(values) ** -0.2)
+
+
+def class_densities(first: ArrayLike, second: ArrayLike, period: float | None = None) -> Densities:
+    """Estimate two samples' densities on one grid. An angle in degrees has the `period` 360.
+
+    Both get the same bandwidth, so a class whose values are all equal still has a density.
+    """
+    samples = [as_vector(first, "first"), as_vector(second, "second")]
+    values = np.concatenate(samples)
+    if period is None:
+        origin = float(np.median(values))
+        bandwidth = silverman_bandwidth(values - origin)
+        step, cells_round = bandwidth / STEPS, None
+    else:
+        check_number("period", period, above=0)
+        values = values % period
+        # Cut the circle opposite the mean direction, so that 359° and 1° count as close.
+        middle = np.angle(np.exp(2j * np.pi * values / period).sum()) * period / (2 * np.pi)
+        bandwidth = silverman_bandwidth((values - middle + period / 2) % period)
+        origin, cells_round = 0.0, math.ceil(STEPS * period / bandwidth)
+        step = period / cells_round
+
+    # Round the values to the grid. Each occupied cell then spreads one bump over its neighbours.
+    occupied, cell_of_value = np.unique(np.rint((values - origin) / step), return_inverse=True)
+    offsets = np.arange(-REACH * STEPS, REACH * STEPS + 1)
+    bump = np.exp(-0.5 * (offsets * step / bandwidth) ** 2)
+    reached = np.add.outer(occupied, offsets).ravel()
+    cells, place = np.unique(reached % cells_round if cells_round else reached, return_inverse=True)
+    densities = []
+    for sample in np.split(cell_of_value, [len(samples[0])]):
+        counts = np.bincount(sample, minlength=len(occupied))
+        heights = np.bincount(place, np.outer(counts, bump).ravel())
+        densities.append(heights / (heights.sum() * step))
+    return Densities(origin + cells * step, densities[0], densities[1], step)
+
+
+def overlap(first: ArrayLike, second: ArrayLike, period: float | None = None) -> float:
+    """Return the area, from 0 to 1, that lies under the densities of both samples."""
+    return class_densities(first, second, period).overlap

@@ -1,0 +1,161 @@
+"""Gaussian naive Bayes: each feature gives its own evidence for each class, and they are added.
+
+By Bayes' rule, P(class | x) is proportional to P(class)·p(x | class). The naive step is to treat
+the features as independent within a class, so that p(x | class) is a product of one bell curve a
+feature. Fitting is then just a mean and a variance for each class and feature.
+
+A product of a thousand small densities is zero to a computer, so everything is done in logarithms,
+where the product is a sum. Features that repeat one another are counted twice, which makes the
+probabilities too sure of themselves, though the likeliest class is often still right.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from scratchml.core.checks import as_vector, check_number
+from scratchml.core.errors import InputError
+from scratchml.core.estimator import Classifier
+from scratchml.numerics.activations import log_softmax
+from scratchml.numerics.arrays import Indices, Labels, Matrix, Vector, row_blocks
+
+
+def class_moments(X: Matrix, codes: Indices, n_classes: int) -> tuple[Matrix, Matrix]:
+    """Return the means and the variances (classes, d) of the rows of X (n, d) in each class.
+
+    `codes` (n,) numbers each row's class from 0, and a variance is divided by the class's count.
+    Each row is measured from one member of its class, so no digits are lost far from the origin.
+    """
+    members = np.empty(n_classes, dtype=np.intp)
+    members[codes] = np.arange(len(X))
+    origins, classes = X[members], np.arange(n_classes)[:, None]
+    sums, squares = np.zeros((2, *origins.shape))
+    for rows in row_blocks(len(X), X.shape[1] + n_classes, min_rows=64):
+        belongs = (codes[rows] == classes).astype(float)  # (classes, rows): a product adds by class
+        shifted = X[rows] - origins.take(codes[rows], axis=0)
+        sums += belongs @ shifted
+        squares += belongs @ (shifted * shifted)
+    counts = np.bincount(codes)[:, None]
+    offsets = sums / counts
+    return origins + offsets, np.maximum(squares / counts - offsets**2, 0.0)
+
+
+def total_variance(means: Matrix, variances: Matrix, shares: Vector) -> Vector:
+    """Return each feature's variance (d,) over all rows: that within classes plus that between.
+
+    `means` and `variances` are (classes, d), and `shares` (classes,) adds up to 1.
+    """
+    offsets = means - means[0]  # exactly zero for a constant feature
+    return shares @ (variances + (offsets - shares @ offsets) ** 2)
+
+
+def gaussian_log_likelihood(X: Matrix, means: Matrix, variances: Matrix) -> Matrix:
+    """Return log p(x | class) (n, classes) for X (n, d), with means and variances (classes, d).
+
+    It is the sum over the features of -½·log(2πσ²) - (x - μ)²/(2σ²).
+    """
+    columns = X.T.copy()  # one feature a row, so that NumPy's inner loops are long
+    scores = np.empty((len(means), len(X)))
+    for score, mean, variance in zip(scores, means, variances, strict=True):
+        gaps = columns - mean[:, None]
+        gaps *= gaps
+        score[:] = (-0.5 / variance) @ gaps
+    scores -= 0.5 * np.log(2 * np.pi * variances).sum(axis=1, keepdims=True)
+    return scores.T
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Why one row gets its probabilities. Only differences between classes matter."""
+
+    classes: Labels
+    log_prior: Vector  # (classes,) what was believed before the row was seen
+    log_likelihoods: Matrix  # (d, classes) what each feature adds
+    probabilities: Vector  # (classes,) the softmax of the prior plus all the features' terms
+    prediction: Any
+
+
+@dataclass(eq=False, repr=False)
+class GaussianNB(Classifier):
+    """Classify by one bell curve for each class and feature.
+
+    Parameters:
+        priors: each class's probability, in sorted order. None takes their shares of the rows.
+        var_smoothing: the share of a feature's own overall variance that is added to its variance
+            in every class, so that a class in which it never varies still has a curve.
+
+    Learned:
+        theta_ (classes, d), the means; var_ (classes, d); class_prior_ and class_count_ (classes,);
+        epsilon_ (d,), what was added. A feature that never varies at all is ignored.
+    """
+
+    priors: ArrayLike | None = None
+    var_smoothing: float = 1e-9
+
+    def fit(self, X: ArrayLike, y: Any = None) -> "GaussianNB":
+        check_number("var_smoothing", self.var_smoothing, at_least=0)
+        X, codes = self._start_classification(X, y)
+        counts = np.bincount(codes)
+        priors = counts / len(X) if self.priors is None else self._checked_priors()
+        means, variances = class_moments(X, codes, len(counts))
+        overall = total_variance(means, variances, counts / len(X))
+        epsilon = self.var_smoothing * overall
+        if len(flat := np.argwhere((variances + epsilon == 0) & (overall > 0))):
+            raise InputError(
+                f"Feature {flat[0, 1]} never varies in class {self.classes_[flat[0, 0]]}, so it "
+                f"has no bell curve there. Raise var_smoothing from {self.var_smoothing:g}."
+            )
+        self.theta_, self.var_, self.epsilon_ = means, variances + epsilon, epsilon
+        self.class_count_, self.class_prior_ = counts, priors
+        return self
+
+    def predict_joint_log_proba(self, X: ArrayLike) -> Matrix:
+        """Return log P(class) + log p(x | class) (n, classes), in the order of `classes_`."""
+        return self._from_scores(X, lambda scores: scores)
+
+    def predict_log_proba(self, X: ArrayLike) -> Matrix:
+        """Return the logarithm of each class's probability (n, classes)."""
+        return self._from_scores(X, lambda scores: log_softmax(scores, axis=1))
+
+    def predict_proba(self, X: ArrayLike) -> Matrix:
+        """Return each class's probability (n, classes), in the order of `classes_`."""
+        return np.exp(self.predict_log_proba(X))
+
+    def predict(self, X: ArrayLike) -> Labels:
+        return self._from_scores(X, lambda scores: self.classes_.take(scores.argmax(axis=1)))
+
+    def explain(self, x: ArrayLike) -> Evidence:
+        """Return what the prior and each feature of one row say for each class."""
+        row = self._check_row(x)[None]
+        terms = np.zeros(self.theta_.shape[::-1])
+        for j in np.flatnonzero(self.var_[0]):
+            terms[j] = gaussian_log_likelihood(row[:, [j]], self.theta_[:, [j]], self.var_[:, [j]])
+        probabilities, prediction = self.predict_proba(row)[0], self.predict(row)[0]
+        return Evidence(self.classes_, self._log_prior(), terms, probabilities, prediction)
+
+    def _from_scores(self, X: ArrayLike, read: Callable[[Matrix], Labels]) -> Labels:
+        """Return what `read` makes of the joint log probabilities, a block of rows at a time."""
+        X = self._check_query(X)
+        varies = slice(None) if self.var_.all() else self.var_[0] > 0
+        curves, log_prior = (self.theta_[:, varies], self.var_[:, varies]), self._log_prior()
+        answers = [
+            read(gaussian_log_likelihood(X[rows, varies], *curves) + log_prior)
+            for rows in row_blocks(*X.shape, min_rows=64)
+        ]
+        return np.concatenate(answers)
+
+    def _log_prior(self) -> Vector:
+        with np.errstate(divide="ignore"):  # a prior of 0 rules its class out
+            return np.log(self.class_prior_)
+
+    def _checked_priors(self) -> Vector:
+        priors = as_vector(np.asarray(self.priors), "priors")
+        if len(priors) != len(self.classes_) or priors.min() < 0 or abs(priors.sum() - 1) > 1e-5:
+            raise InputError(
+                f"priors must give each of the {len(self.classes_)} classes a probability, and "
+                f"add up to 1, but they are {priors.tolist()}."
+            )
+        return priors.copy()

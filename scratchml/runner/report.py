@@ -6,26 +6,33 @@ import io
 import json
 import math
 import sys
-import textwrap
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from scratchml.core.errors import InputError
 from scratchml.datasets.files import write_atomically
+from scratchml.runner.display import (
+    in_notebook,
+    show_in_notebook,
+    show_paragraph,
+    show_source,
+    show_table,
+)
 from scratchml.runner.options import Options
-from scratchml.runner.text import format_table, printable
+from scratchml.runner.text import Digits, format_number
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from scratchml.plots.animation import Animation
+
+__all__ = ["Report", "in_notebook"]
+
 Item = TypeVar("Item")
-
-
-def in_notebook() -> bool:
-    return "ipykernel" in sys.modules
 
 
 class Report:
@@ -39,6 +46,7 @@ class Report:
         self.data, self.simulated = "built-in", False
         self.notes: list[str] = []
         self.tables: dict[str, list[dict[str, Any]]] = {}
+        self.checks: dict[str, bool] = {}
         self.files: dict[str, bytes] = {}
         nearest = next(path for path in (self.folder, *self.folder.parents) if path.exists())
         if not nearest.is_dir():
@@ -51,31 +59,65 @@ class Report:
 
     def say(self, prose: str) -> None:
         """Print a paragraph. Use it for every sentence that depends on a result."""
-        print(textwrap.fill(printable(prose), 100, break_on_hyphens=False), end="\n\n", flush=True)
+        show_paragraph(prose)
+
+    def code(self, *functions: Callable[..., Any]) -> None:
+        """Show functions from their live source, so that a lesson never retypes one."""
+        for function in functions:
+            show_source(function)
+
+    def check(
+        self, what: str, computed: ArrayLike, stated: ArrayLike, within: float = 1e-9
+    ) -> None:
+        """Compare numbers that the text states with those that the code gives.
+
+        A difference is reported and the lesson goes on, since the code may be the reader's own.
+        """
+        ours, theirs = np.asarray(computed, dtype=float), np.asarray(stated, dtype=float)
+        agrees = ours.shape == theirs.shape and bool(np.all(np.abs(ours - theirs) <= within))
+        self.checks[what] = agrees and self.checks.get(what, True)
+        if agrees:
+            show_paragraph(f"As in the text, {what}: {_numbers(theirs)}.", "agrees")
+        else:
+            both = f"the code gives {_numbers(ours)}, and the text says {_numbers(theirs)}"
+            show_paragraph(f"NOT as in the text, {what}: {both}.", "differs")
 
     def table(
         self,
         name: str,
         title: str,
         rows: Sequence[Mapping[str, Any]],
-        digits: Mapping[str, int] | None = None,
+        digits: Digits | None = None,
         simulated: bool | None = None,
     ) -> None:
-        """Print rows and keep them, unrounded, for results.json. `digits` defaults to 2."""
+        """Print rows and keep them, unrounded, for results.json.
+
+        `digits` gives a column its decimal places (by default 2), or a format such as ".1e".
+        """
         self.tables[name] = [{key: _plain(value) for key, value in row.items()} for row in rows]
-        print(printable(title) + self._mark(simulated))
-        print(format_table(self.tables[name], digits or {}), end="\n\n", flush=True)
+        show_table(title + self._mark(simulated), self.tables[name], digits or {})
 
     def figure(self, name: str, figure: Figure, simulated: bool | None = None) -> None:
         """Keep a figure as NAME.png. A notebook also shows it."""
         figure.suptitle(figure.get_suptitle() + self._mark(simulated), wrap=True)
-        picture = io.BytesIO()
-        figure.savefig(picture, format="png")
-        self.files[f"{name}.png"] = picture.getvalue()
-        if in_notebook():
-            from IPython.display import Image, display
+        self.files[f"{name}.png"] = picture = _png(figure)
+        show_in_notebook("image/png", picture, figure.get_suptitle())
 
-            display(Image(picture.getvalue(), alt=figure.get_suptitle()))
+    def animation(
+        self, name: str, animation: Animation[Any], simulated: bool | None = None
+    ) -> None:
+        """Keep an animation as NAME.html, and its still as NAME.png. A notebook plays it.
+
+        A quick run keeps only the first step and the last.
+        """
+        figure, frames = animation.figure, {"most_frames": 2} if self.quick else {}
+        figure.suptitle(figure.get_suptitle() + self._mark(simulated), wrap=True)
+        if in_notebook():
+            show_in_notebook("text/html", animation.to_html(**frames), figure.get_suptitle())
+        else:
+            self.files[f"{name}.html"] = animation.to_page(**frames).encode()
+            self.say(f"To step through this, open {self.folder / name}.html once the run ends.")
+        self.files[f"{name}.png"] = _png(animation.frame(animation.still))
 
     def progress(self, items: Collection[Item], label: str) -> Iterator[Item]:
         """Yield the items, counting them on a terminal."""
@@ -94,11 +136,14 @@ class Report:
             "quick": self.quick,
             "notes": self.notes,
             "files": list(self.files),
+            "checks": self.checks,
             "tables": self.tables,
         }
         text = json.dumps(results, indent=1, allow_nan=False) + "\n"
         for name, content in {**self.files, "results.json": text.encode()}.items():
             write_atomically(self.folder / name, content)
+        if differing := [what for what, agrees in self.checks.items() if not agrees]:
+            show_paragraph(f"The code and the text differ on {'; '.join(differing)}.", "differs")
         if not in_notebook():
             print(f"Figures and results.json are in {self.folder}")
 
@@ -110,6 +155,19 @@ def _plain(value: Any) -> Any:
     """Return a value that JSON can hold. It has no NaN, so that becomes null."""
     value = value.item() if isinstance(value, np.generic) else value
     return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _numbers(values: Any) -> str:
+    """Write a number, or an array of them in brackets, to four significant digits."""
+    if np.ndim(values) == 0:
+        return format_number(float(values), ".4g")
+    return f"[{', '.join(map(_numbers, values))}]"
+
+
+def _png(figure: Figure) -> bytes:
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png")
+    return picture.getvalue()
 
 
 def _status(text: str) -> None:

@@ -30,32 +30,37 @@ class Densities(NamedTuple):
         return min(float(np.minimum(self.first, self.second).sum() * self.step), 1.0)
 
 
-def silverman_bandwidth(values: Vector) -> float:
-    """Return 0.9·min(σ, IQR / 1.34)·n^(-1/5), passing over a spread that is 0."""
+def silverman_bandwidth(values: Vector, period: float | None = None) -> float:
+    """Return 0.9·min(σ, IQR / 1.34)·n^(-1/5), passing over an IQR of 0. A constant gets 0."""
+    if period is not None:  # cut the circle opposite the mean direction: 359° is close to 1°
+        middle = np.angle(np.exp(2j * np.pi * values / period).sum()) * period / (2 * np.pi)
+        values = (values - middle + period / 2) % period
     low, high = np.percentile(values, [25, 75])
-    spreads = [spread for spread in (values.std(), (high - low) / 1.34) if spread > 0]
-    return float(0.9 * min(spreads, default=1.0) * len(values) ** -0.2)
+    spread = min((values - values[0]).std(), (high - low) / 1.34 or np.inf)
+    return float(0.9 * spread * len(values) ** -0.2)
+
+
+def shared_bandwidth(first: Vector, second: Vector, period: float | None = None) -> float:
+    """Return one bandwidth for both samples: the narrower one's, which would else be smeared.
+
+    A class whose values are all equal, or nearly so, still needs a bump of some width.
+    """
+    own = [silverman_bandwidth(sample, period) for sample in (first, second)]
+    pooled = silverman_bandwidth(np.concatenate([first, second]), period) or 1.0
+    return max(min(own), max(own) / 10) or pooled / 10
 
 
 def class_densities(first: ArrayLike, second: ArrayLike, period: float | None = None) -> Densities:
-    """Estimate two samples' densities on one grid. An angle in degrees has the `period` 360.
-
-    Both get the same bandwidth, so a class whose values are all equal still has a density.
-    """
-    samples = [as_vector(first, "first"), as_vector(second, "second")]
-    values = np.concatenate(samples)
-    if period is None:
-        origin = float(np.median(values))
-        bandwidth = silverman_bandwidth(values - origin)
-        step, cells_round = bandwidth / STEPS, None
-    else:
+    """Estimate two samples' densities on one grid. An angle in degrees has the `period` 360."""
+    a, b = as_vector(first, "first"), as_vector(second, "second")
+    if period is not None:
         check_number("period", period, above=0)
-        values = values % period
-        # Cut the circle opposite the mean direction, so that 359° and 1° count as close.
-        middle = np.angle(np.exp(2j * np.pi * values / period).sum()) * period / (2 * np.pi)
-        bandwidth = silverman_bandwidth((values - middle + period / 2) % period)
-        origin, cells_round = 0.0, math.ceil(STEPS * period / bandwidth)
-        step = period / cells_round
+        a, b = a % period, b % period
+    values, bandwidth = np.concatenate([a, b]), shared_bandwidth(a, b, period)
+    origin, step, cells_round = float(np.median(values)), bandwidth / STEPS, None
+    if period is not None:  # a whole number of steps must go round the circle
+        cells_round = math.ceil(period / step)
+        origin, step = 0.0, period / cells_round
 
     # Round the values to the grid. Each occupied cell then spreads one bump over its neighbours.
     occupied, cell_of_value = np.unique(np.rint((values - origin) / step), return_inverse=True)
@@ -64,7 +69,7 @@ def class_densities(first: ArrayLike, second: ArrayLike, period: float | None = 
     reached = np.add.outer(occupied, offsets).ravel()
     cells, place = np.unique(reached % cells_round if cells_round else reached, return_inverse=True)
     densities = []
-    for sample in np.split(cell_of_value, [len(samples[0])]):
+    for sample in np.split(cell_of_value, [len(a)]):
         counts = np.bincount(sample, minlength=len(occupied))
         heights = np.bincount(place, np.outer(counts, bump).ravel())
         densities.append(heights / (heights.sum() * step))

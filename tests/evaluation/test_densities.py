@@ -34,3 +34,9 @@ def test_angles_wrap_round():
     expected = pytest.approx(overlap(5 * A, 5 * B + 10), abs=1e-3)
     assert overlap((5 * A - 5) % 360, 5 * B + 5, period=360) == expected
     assert overlap([180.0] * 9, [-180.0] * 9, period=360) == pytest.approx(1)
+
+
+def test_a_narrow_class_is_not_smeared_by_a_wide_one():
+    narrow, wide = np.linspace(0, 1, 150), np.linspace(0, 10, 1000)
+    assert overlap(narrow, wide) == pytest.approx(0.1, abs=0.02)
+    assert overlap([0.0], [1.0]) == 0

@@ -20,7 +20,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from scratchml.datasets.drive_tests import load_covenant, load_nonsan, read_drive_test
+from scratchml.datasets.drive_tests import load_drive_test
 from scratchml.plots import path_loss as plots
 from scratchml.radio.comparison import (
     Band,
@@ -45,12 +45,8 @@ options = report.options
 
 if options.data is None:
     drive = simulate_drive_test(random_state=report.seed)
-elif options.data == "nonsan":
-    drive = load_nonsan()
-elif options.data == "covenant":
-    drive = load_covenant()
 else:
-    drive = read_drive_test(
+    drive = load_drive_test(
         options.data,
         options.reading,
         frequency_mhz=options.frequency,
@@ -69,7 +65,7 @@ effort = Effort(report.seed)
 if max(len(band.loss_db) for band in bands.values()) < 5000:
     effort = replace(effort, max_iter=300, n_inducing=80)
 if report.quick:
-    effort = replace(effort, max_iter=60, n_inducing=20, repeats=1, folds=2)
+    effort = replace(effort, max_iter=30, alpha=1.0, n_inducing=20, repeats=1, folds=2)
 DIGITS = {"msle": 5, "r2": 3, "nlpd": 3, "within_1": 1, "within_2": 1, "within_3": 1}
 
 # %% [markdown]
@@ -174,7 +170,7 @@ report.figure("activations", plots.plot_curves("Three activations", bands, activ
 comparison = Comparison()
 shown: dict[Band, FittedModels] = {}  # each band's first fit, for the figures
 for kind, band, round_, training, testing in report.progress(list(trials(bands, effort)), "fits"):
-    fitted = FittedModels(training, effort)
+    fitted = FittedModels(training, replace(effort, seed=report.seed + round_))
     shown.setdefault(band, fitted)
     for name, (mean, std) in fitted.curves(testing.distance_m).items():
         comparison.add(kind, band, name, round_, Forecast(testing.loss_db, mean, std))

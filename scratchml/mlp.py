@@ -18,6 +18,7 @@ from scratchml.core.estimator import Classifier, Estimator, Regressor
 from scratchml.numerics.activations import ACTIVATIONS, log_softmax
 from scratchml.numerics.arrays import Floats, Indices, Labels, Matrix, Vector
 from scratchml.numerics.backpropagation import (
+    Layer,
     Loss,
     cross_entropy,
     flatten,
@@ -34,6 +35,19 @@ from scratchml.numerics.training import (
     train_with_adam,
     train_with_lbfgs,
 )
+
+
+def spread_bends(layer: Layer, rng: np.random.Generator) -> Layer:
+    """Return a first layer whose units each bend at a different place within standardised data.
+
+    With small weights on few inputs, all units begin as nearly the same straight line, and training
+    is spent on telling them apart. Nguyen and Widrow share the space out instead: there are
+    units^(1/inputs) units along each axis, so each is made that much steeper and put at random.
+    """
+    units, inputs = layer.weights.shape
+    steepness = float(np.clip(0.4 * units ** (1 / inputs), 1, 5))
+    directions = layer.weights / np.linalg.norm(layer.weights, axis=1, keepdims=True)
+    return Layer(steepness * directions, steepness * rng.uniform(-1.5, 1.5, units))
 
 
 @dataclass(eq=False, repr=False)
@@ -84,7 +98,8 @@ class MLP(Estimator):
             alpha=min(PENALTIES) if self.alpha is None else self.alpha,
         )
         rng = random_generator(self.random_state)
-        start = flatten(random_layers(problem.sizes, rng))
+        first, *rest = random_layers(problem.sizes, rng)
+        start = flatten([spread_bends(first, rng) if rest else first, *rest])
         if self.alpha is None and self.solver == "lbfgs":
             problem = replace(problem, alpha=choose_penalty(problem, start, rng))
         self.alpha_ = problem.alpha

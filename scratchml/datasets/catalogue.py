@@ -1,7 +1,10 @@
 """The real measurements that studies can run on. They are fetched by name, never redistributed."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
+
+from scratchml.core.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,13 @@ CATALOGUE = {
         },
     ),
 }
+
+
+def check_is_file(data: str, names: Iterable[str]) -> None:
+    """Insist that what `--data` gives is a file, since it is none of the study's `names`."""
+    if not Path(data).exists():
+        others = "".join(f", or use --data {name}" for name in names)
+        raise InputError(f"Cannot read {data}: there is no such file. Check the path{others}.")
 
 
 def citation(name: str) -> str:

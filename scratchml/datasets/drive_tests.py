@@ -1,12 +1,14 @@
 """Load a drive test: one of the catalogue's, or a user's own table."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from scratchml.core.errors import InputError
-from scratchml.datasets.catalogue import citation
+from scratchml.datasets.catalogue import check_is_file, citation
 from scratchml.datasets.download import fetch
 from scratchml.datasets.headers import DBM, DEGREES, MEGAHERTZ, METRES, PATH_LOSS, Column
 from scratchml.datasets.table import ReadOptions, Table, read_table
@@ -21,7 +23,13 @@ NONSAN_FILES = {
 EARTH_RADIUS_M = 6_371_009.0
 MAX_LOSS_DB = 300  # more than on the way to the Moon, so it can only be a placeholder
 
-DISTANCE = Column("distance", ("dist", "d", "range", "tx rx distance", "separation"), METRES)
+DISTANCE = Column(
+    "distance",
+    ("dist", "d", "range", "tx rx distance", "separation"),
+    METRES,
+    instead="For latitude and longitude, give --mast LAT LON.",
+)
+LOSS = replace(PATH_LOSS, instead="For received power (RSSI, RSRP), give --tx-power DBM.")
 FREQUENCY = Column("frequency", ("freq", "f", "fc", "carrier frequency"), MEGAHERTZ, required=False)
 POWER = Column(
     "power",
@@ -35,8 +43,9 @@ NOT_FEATURES = (
     POWER,
     PATH_LOSS,
     DISTANCE,
-    Column("index", ("id", "no", "row", "time", "timestamp")),
+    Column("index", ("id", "no", "row", "date", "time", "timestamp")),
 )
+IN_DECIBELS = re.compile(r"(?<![a-z])dbm?\b|\b(snr|sinr|rsrq)\b", re.IGNORECASE)
 
 
 def nonsan_band(frequency_mhz: int) -> tuple[Mask, Vector, Vector, Vector]:
@@ -65,6 +74,15 @@ def load_covenant() -> DriveTest:
     return replace(drive, notes=[citation("covenant")])
 
 
+def load_drive_test(data: str, options: ReadOptions | None = None, **settings: Any) -> DriveTest:
+    """Return the catalogue's drive test of this name, or else `read_drive_test` of this file."""
+    loaders = {"nonsan": load_nonsan, "covenant": load_covenant}
+    if data in loaders:
+        return loaders[data]()
+    check_is_file(data, loaders)
+    return read_drive_test(data, options, **settings)
+
+
 def read_drive_test(
     path: str | Path,
     options: ReadOptions | None = None,
@@ -82,7 +100,7 @@ def read_drive_test(
     _check_settings(frequency_mhz, heights_m, mast)
     columns = [
         *([DISTANCE] if mast is None else [LATITUDE, LONGITUDE]),
-        PATH_LOSS if tx_power_dbm is None else POWER,
+        LOSS if tx_power_dbm is None else POWER,
         FREQUENCY,
     ]
     table = read_table(path, columns, options)
@@ -110,7 +128,7 @@ def read_drive_test(
     features = {
         heading: values
         for heading, values in table.other_numbers().items()
-        if not any(column.matches(heading) for column in NOT_FEATURES)
+        if not (IN_DECIBELS.search(heading) or any(c.matches(heading) for c in NOT_FEATURES))
     }
     drive = DriveTest(d, frequency, loss, features, heights_m, table.notes)
     return drive.take(np.flatnonzero(kept))

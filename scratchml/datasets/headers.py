@@ -25,6 +25,7 @@ class Column:
     units: Mapping[str, float] = field(default_factory=dict)
     required: bool = True
     text: bool = False  # whether it holds names, not numbers
+    instead: str = ""  # for the message when it is absent: another way to supply it
 
     def matches(self, heading: str) -> bool:
         """Return whether the heading is one of this column's names, with or without a unit."""
@@ -48,8 +49,8 @@ class Column:
 
     def size_of(self, unit: str) -> float | None:
         """Return what to multiply by to convert from `unit`, or None if it is not known."""
-        sizes = {name.casefold(): size for name, size in self.units.items()}
-        return sizes.get(unit.strip("()[] ").casefold())
+        sizes = {letters(name): size for name, size in self.units.items()}
+        return sizes.get(letters(unit))
 
 
 PATH_LOSS = Column("path_loss", ("pl", "loss", "attenuation", "measured path loss"), DECIBELS)

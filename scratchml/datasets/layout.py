@@ -49,9 +49,10 @@ def find_layout(
     if closest is None:
         raise InputError(f"{path} is empty. It needs a header that names: {', '.join(needed)}.")
     number, header, [role, *_] = closest
+    instead = columns[roles.index(role)].instead
     raise InputError(
         f"{path}, line {number}: no column for {role} among {repr(header)[:400]}. "
-        f"Add a header that names it, or choose one with --column {role}=HEADING."
+        f"Add a header that names it, or choose one with --column {role}=HEADING. {instead}".strip()
     )
 
 
@@ -104,14 +105,14 @@ def _possible_headers(lines: Sequence[str]) -> Iterator[tuple[int, str, list[str
 
 
 def _positions(column: Column, header: list[str], chosen: Mapping[str, str]) -> list[int]:
-    if column.role in chosen:
-        return [
-            at for at, name in enumerate(header) if letters(name) == letters(chosen[column.role])
-        ]
-    taken = set(map(letters, chosen.values()))
-    return [
-        at for at, name in enumerate(header) if letters(name) not in taken and column.matches(name)
-    ]
+    """Return where the heading that the user chose stands, or else every heading that fits."""
+    if column.role not in chosen:
+        taken = set(map(letters, chosen.values()))
+        free = (at for at, name in enumerate(header) if letters(name) not in taken)
+        return [at for at in free if column.matches(header[at])]
+    wanted, roughly = chosen[column.role], Column(chosen[column.role], units=column.units)
+    exact = [at for at, name in enumerate(header) if letters(name) == letters(wanted)]
+    return exact or [at for at, name in enumerate(header) if roughly.matches(name)]
 
 
 def _one_each(

@@ -41,7 +41,8 @@ class Effort:
     """How large the models are, and how often they are tested."""
 
     seed: int
-    max_iter: int = 1000
+    max_iter: int = 1500
+    alpha: float | None = None  # None lets each network choose its penalty
     n_inducing: int = 200
     repeats: int = 3
     folds: int = 5
@@ -49,7 +50,11 @@ class Effort:
     def mlp(self, activation: str = "tanh") -> MLPRegressor:
         # For the same cost, three narrow layers follow sharp detail better than one wide one.
         return MLPRegressor(
-            (10, 10, 10), activation, max_iter=self.max_iter, random_state=self.seed
+            (10, 10, 10),
+            activation,
+            alpha=self.alpha,
+            max_iter=self.max_iter,
+            random_state=self.seed,
         )
 
     def gp(self) -> SparseGaussianProcessRegressor:

@@ -203,10 +203,10 @@ report.say(
 # %% [markdown]
 # ## How to fool yourself
 #
-# The paper does not say whether it over-samples before or after splitting. The order matters. If
-# the copies are made first, most test paths of the rare class also sit in the training folds, and
-# remembering them is enough. The proof is to replace the features by pure noise, where every honest
-# score is about 0.5.
+# The paper does not say whether it over-samples before or after making its folds. The order
+# matters. If the copies are made first, most test paths of the rare class also sit in the training
+# folds, and remembering them is enough. The proof is to replace the features by pure noise, where
+# every honest score is about 0.5.
 
 # %%
 from scratchml.radio.first_order import can_learn, score_with_leak
@@ -240,5 +240,11 @@ report.say(
     f"made inside folds of {held_out}. On the paths it scores "
     f"{leakage['the paths', LEAKY][fooled]:.3f} and {leakage['the paths', held_out][fooled]:.3f}."
 )
+if "whole scenarios" in splits:
+    known, new = (max(leakage["the paths", key].values()) for key in (held_out, "whole scenarios"))
+    report.say(
+        f"The best of these four scores {known:.3f} at a new place in surroundings that it knows, "
+        f"and {new:.3f} in a scenario that it has never seen."
+    )
 
 report.finish()

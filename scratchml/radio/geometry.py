@@ -67,7 +67,7 @@ class Walls:
     height: Floats
     opening: Floats  # the angle of air round the edge: 3π/2 at a square corner
     block: Indices  # the block that it belongs to
-    following: Indices  # the wall that starts where this one ends
+    following: Indices  # the wall that starts where this one ends, among all the scene's
 
     def __len__(self) -> int:
         return len(self.start)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scratchml.numerics.arrays import Indices, Mask
+from scratchml.numerics.arrays import Indices, Mask, Vector
 from scratchml.radio.geometry import TOUCH, Walls, crossings, is_clear, ray_blocks
 from scratchml.radio.materials import Complexes
 
@@ -35,8 +35,21 @@ class Routes(NamedTuple):
         return Routes(self.points[rows], self.walls[rows], self.edge)
 
 
+def low_enough(ray: Indices, height: Vector, lowest: Vector) -> Mask:
+    """Return which of the walls that rays cross, listed by ray and nearest first, can reflect.
+
+    A path falls and then rises, never the other way. Once it has been below the height `lowest`
+    and then clears a wall as high as that, it is rising, and only a higher wall can reflect it.
+    Without this rule a car park would split each ray into thousands.
+    """
+    levels, rank = np.unique(height, return_inverse=True)
+    level = ray * len(levels) + rank  # each ray's levels lie above all those of the ray before
+    cleared = np.maximum.accumulate(np.where(height >= lowest, level, -1))
+    return np.asarray(level > np.r_[-1, cleared][:-1])
+
+
 def next_walls(
-    origins: Complexes, headings: Complexes, walls: Walls, top: float
+    origins: Complexes, headings: Complexes, lowest: Vector, walls: Walls, top: float
 ) -> tuple[Indices, Indices, Complexes]:
     """Return the ray, the wall and the point of each reflection that may come next.
 
@@ -48,7 +61,9 @@ def next_walls(
     reach = np.full(len(origins), np.inf)
     np.minimum.at(reach, ray[stops], distance[stops])
     from_front = (headings[ray] * walls.direction[wall].conj()).imag < 0
-    hit = from_front & (distance <= reach[ray])
+    hit = np.flatnonzero(from_front & (distance <= reach[ray]))
+    hit = hit[np.lexsort((distance[hit], ray[hit]))]
+    hit = hit[low_enough(ray[hit], walls.height[wall[hit]], lowest[ray[hit]])]
     return ray[hit], wall[hit], origins[ray[hit]] + distance[hit] * headings[ray[hit]]
 
 
@@ -56,15 +71,17 @@ def shoot(source: complex, walls: Walls, top: float, n_rays: int, bounces: int) 
     """Return, for k = 0 to `bounces`, the different sequences (n, k) of walls that rays meet."""
     headings = np.exp(2j * np.pi * (np.arange(n_rays) + 0.5) / n_rays)
     origins = np.full(n_rays, source)
+    lowest = np.full(n_rays, top)  # each ray has been at least this low
     history = np.zeros(n_rays, dtype=np.intp)  # each ray's row in the newest sequences
     sequences: list[Indices] = [np.zeros((1, 0), dtype=np.intp)]
     for _ in range(bounces):
         hits = []
         for rows in ray_blocks(max(len(origins), 1), walls):
-            ray, wall, point = next_walls(origins[rows], headings[rows], walls, top)
+            ray, wall, point = next_walls(origins[rows], headings[rows], lowest[rows], walls, top)
             hits.append((rows.start + ray, wall, point))
         ray, wall, origins = map(np.concatenate, zip(*hits, strict=True))
         headings = walls.direction[wall] ** 2 * headings[ray].conj()  # angle out = angle in
+        lowest = np.minimum(lowest[ray], walls.height[wall])
         # One number for each pair (walls so far, new wall), so that equal pairs are easily found.
         pairs, history = np.unique(history[ray] * len(walls) + wall, return_inverse=True)
         earlier, newest = np.divmod(pairs, len(walls))

@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from scratchml.core.errors import InputError
+from scratchml.radio import routes
 from scratchml.radio.geometry import Block, Scene, box, is_clear
 from scratchml.radio.materials import METAL
 from scratchml.radio.propagation import SPEED_OF_LIGHT, free_space, knife_edge
@@ -97,6 +98,17 @@ def test_a_low_wall_stops_only_the_twin_and_reflects_only_the_twin():
     assert kinds(trace(Scene([box(0, 0, 1, 50, 1)]), LEFT, RIGHT, F, diffraction=False)) == [()]
     beside = trace(Scene([box(0, 5, 50, 1, 1)]), LEFT, (15, 1, 2), F, diffraction=False)
     assert kinds(beside) == [(), ("ground",), ("ground", "wall")]
+
+
+def test_pruning_among_low_walls_loses_no_path(monkeypatch):
+    rng = np.random.default_rng(0)
+    places = np.array(list(product(range(-24, 24, 8), range(-12, 12, 6)))) + rng.random((24, 2))
+    cars = [box(x, y, 4.5, 2, rng.uniform(0.5, 3), METAL) for x, y in places]
+    link = Scene([*cars, box(0, 30, 90, 5, 20)]), (-30, 3.5, 5), (22, -2.6, 1)
+    pruned = trace(*link, F, max_reflections=4, diffraction=False)
+    monkeypatch.setattr(routes, "low_enough", lambda ray, height, lowest: ray >= 0)
+    assert kinds(pruned) == kinds(trace(*link, F, max_reflections=4, diffraction=False))
+    assert max(path.order for path in pruned) > 1
 
 
 def test_the_seam_between_two_houses_reflects_once_and_is_no_edge():

@@ -1,18 +1,28 @@
 """Time scratchml against scikit-learn: `python -m benchmarks.run [WORD ...]`.
 
 Each module in workloads/ lists its rows in WORKLOADS. Words choose the rows whose names hold one.
-The two sides take turns in one process, so that both meet the same machine.
+Where scikit-learn-intelex is installed, it takes its turn too.
 """
 
 import argparse
 import statistics
-import time
-import tracemalloc
 import warnings
+from contextlib import contextmanager
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
+
+from benchmarks.measuring import (
+    median_seconds,
+    print_header,
+    print_row,
+    seconds,
+    with_peak_megabytes,
+)
+
+HAS_INTELEX = find_spec("sklearnex") is not None
 
 
 def all_workloads():
@@ -20,61 +30,75 @@ def all_workloads():
         yield from import_module(f"benchmarks.workloads.{path.stem}").WORKLOADS
 
 
-def seconds(job):
-    start = time.perf_counter()
-    job()
-    return time.perf_counter() - start
+@contextmanager
+def intelex():
+    """Within this, `sklearn.svm.SVR` and the like are Intel's classes."""
+    import sklearnex
+
+    sklearnex.patch_sklearn(verbose=False)
+    try:
+        yield
+    finally:
+        sklearnex.unpatch_sklearn()
 
 
-def quality_and_megabytes(contest, job):
-    """Run a job once, untimed. This is also its warm-up."""
-    tracemalloc.start()
-    result = job()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return contest.quality(result), peak / 1e6
+def intelex_timer(workload):
+    with intelex():
+        job = workload.prepare().theirs
+        job()
+
+    def timer():
+        with intelex():
+            return seconds(job)
+
+    return timer
 
 
 def measure(workload, repeats):
-    """Return the ratio of the median times, and the row of the table."""
+    """Print a workload's row. Return scikit-learn's time over ours, and over Intel's if present."""
     with threadpool_limits(workload.threads):
         contest = workload.prepare()
-        jobs = (contest.ours, contest.theirs)
-        (our_quality, our_mb), (their_quality, their_mb) = (
-            quality_and_megabytes(contest, job) for job in jobs
-        )
-        rounds = [[seconds(job) for job in jobs] for _ in range(repeats)]
-    ours, theirs = map(statistics.median, zip(*rounds, strict=True))
+        our_result, our_mb = with_peak_megabytes(contest.ours)  # these runs are also the warm-up
+        their_result, their_mb = with_peak_megabytes(contest.theirs)
+        timers = [lambda: seconds(contest.ours), lambda: seconds(contest.theirs)]
+        timers += [intelex_timer(workload)] if HAS_INTELEX else []
+        ours, theirs, *intel = median_seconds(timers, repeats)
+    our_quality, their_quality = contest.quality(our_result), contest.quality(their_result)
     verdict = "" if our_quality >= their_quality - workload.tolerance else " WORSE"
-    return theirs / ours, [
+    ratios = [theirs / time for time in (ours, *intel)]
+    print_row(
         workload.name,
         f"{ours:.3g}",
         f"{theirs:.3g}",
-        f"{theirs / ours:.2f}",
-        f"{workload.target or '-'}",
+        *(f"{ratio:.2f}" for ratio in ratios),
+        workload.target or "-",
         f"{workload.measure} {our_quality:.5g} / {their_quality:.5g}{verdict}",
         f"{our_mb:.0f} / {their_mb:.0f}",
-    ]
+    )
+    return ratios
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*")
-    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
     warnings.filterwarnings("ignore", module="sklearn")
 
-    print("| workload | ours (s) | scikit-learn (s) | ratio | target | quality | peak MB |")
-    print("|---|--:|--:|--:|--:|---|--:|")
-    ratios = []
+    ratio_columns = ["ratio", "intelex's ratio"] if HAS_INTELEX else ["ratio"]
+    print_header(
+        "workload", "ours (s)", "scikit-learn (s)", *ratio_columns, "target", "quality", "peak MB"
+    )
+    counted = []
     for workload in all_workloads():
         if any(word.lower() in workload.name.lower() for word in arguments.words or [""]):
-            ratio, cells = measure(workload, arguments.repeats)
-            print("|", " | ".join(cells), "|", flush=True)
-            ratios += [ratio] if workload.target else []
-    if ratios:
-        mean = statistics.geometric_mean(ratios)
-        print(f"\nGeometric mean of the {len(ratios)} rows with a target: {mean:.2f}")
+            ratios = measure(workload, arguments.repeats)
+            counted += [ratios] if workload.target else []
+    if counted:
+        means = (f"**{statistics.geometric_mean(r):.2f}**" for r in zip(*counted, strict=True))
+        print_row(
+            f"**geometric mean of the {len(counted)} with a target**", "", "", *means, 3, "", ""
+        )
 
 
 if __name__ == "__main__":

@@ -1,34 +1,57 @@
 """Machine learning from first principles in pure NumPy. One algorithm, one module."""
 
-from scratchml.forest import RandomForestClassifier, RandomForestRegressor
-from scratchml.gaussian_process import GaussianProcessRegressor
-from scratchml.knn import KNeighborsClassifier, KNeighborsRegressor
-from scratchml.linear import LinearRegression
-from scratchml.mlp import MLPClassifier, MLPRegressor
-from scratchml.naive_bayes import GaussianNB
-from scratchml.numerics.lbfgs import minimize
-from scratchml.pca import PCA
-from scratchml.sparse_gaussian_process import SparseGaussianProcessRegressor
-from scratchml.svm import SVC, SVR
-from scratchml.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
 
-__all__ = [
-    "PCA",
-    "SVC",
-    "SVR",
-    "DecisionTreeClassifier",
-    "DecisionTreeRegressor",
-    "GaussianNB",
-    "GaussianProcessRegressor",
-    "KNeighborsClassifier",
-    "KNeighborsRegressor",
-    "LinearRegression",
-    "MLPClassifier",
-    "MLPRegressor",
-    "RandomForestClassifier",
-    "RandomForestRegressor",
-    "SparseGaussianProcessRegressor",
-    "minimize",
-]
+# Where each name lives. A module is loaded when it is first used, so a program that needs one
+# algorithm does not wait for the rest.
+_MODULES = {
+    "LinearRegression": "linear",
+    "PCA": "pca",
+    "MLPClassifier": "mlp",
+    "MLPRegressor": "mlp",
+    "minimize": "numerics.lbfgs",
+    "GaussianProcessRegressor": "gaussian_process",
+    "SparseGaussianProcessRegressor": "sparse_gaussian_process",
+    "SVC": "svm",
+    "SVR": "svm",
+    "DecisionTreeClassifier": "tree",
+    "DecisionTreeRegressor": "tree",
+    "RandomForestClassifier": "forest",
+    "RandomForestRegressor": "forest",
+    "KNeighborsClassifier": "knn",
+    "KNeighborsRegressor": "knn",
+    "GaussianNB": "naive_bayes",
+}
+
+if TYPE_CHECKING:  # editors and type checkers read the same names from here
+    from scratchml.forest import RandomForestClassifier as RandomForestClassifier
+    from scratchml.forest import RandomForestRegressor as RandomForestRegressor
+    from scratchml.gaussian_process import GaussianProcessRegressor as GaussianProcessRegressor
+    from scratchml.knn import KNeighborsClassifier as KNeighborsClassifier
+    from scratchml.knn import KNeighborsRegressor as KNeighborsRegressor
+    from scratchml.linear import LinearRegression as LinearRegression
+    from scratchml.mlp import MLPClassifier as MLPClassifier
+    from scratchml.mlp import MLPRegressor as MLPRegressor
+    from scratchml.naive_bayes import GaussianNB as GaussianNB
+    from scratchml.numerics.lbfgs import minimize as minimize
+    from scratchml.pca import PCA as PCA
+    from scratchml.sparse_gaussian_process import (
+        SparseGaussianProcessRegressor as SparseGaussianProcessRegressor,
+    )
+    from scratchml.svm import SVC as SVC
+    from scratchml.svm import SVR as SVR
+    from scratchml.tree import DecisionTreeClassifier as DecisionTreeClassifier
+    from scratchml.tree import DecisionTreeRegressor as DecisionTreeRegressor
+else:
+    __all__ = list(_MODULES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"scratchml has no {name!r}. It has: {', '.join(_MODULES)}.")
+        return getattr(import_module(f"scratchml.{_MODULES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return [*globals(), *_MODULES]

@@ -53,7 +53,7 @@ def test_the_peers_never_do_our_work(peer, allowed):
 
 def test_importing_loads_nothing_from_outside_but_numpy():
     code = (
-        "import sys, numpy, numpy.random; before = set(sys.modules); import scratchml;"
+        "import sys, numpy, numpy.random; before = set(sys.modules); from scratchml import *;"
         "print(*{name.split('.')[0] for name in set(sys.modules) - before})"
     )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout

@@ -69,7 +69,7 @@ def split_rows(path: Path, lines: Sequence[str], layout: Layout) -> Iterator[tup
     number = layout.line + 1
     try:
         for row in reader:
-            cells = [cell.strip() for cell in row]
+            cells = list(map(str.strip, row))
             end = layout.line + reader.line_num
             if end > number and _swallowed_rows(cells, layout):
                 raise csv.Error("a quotation mark is never closed")

@@ -4,7 +4,6 @@ A file as people really save it gives the same numbers as a clean one. Where it 
 error names the file, the line and the cure. Whatever is assumed or left out goes into `notes`.
 """
 
-import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -14,16 +13,14 @@ from pathlib import Path
 import numpy as np
 
 from scratchml.core.errors import InputError
-from scratchml.datasets.cells import is_missing, is_number, proven_mark, value_of
+from scratchml.datasets.body import ends_with_sums, sort_out
+from scratchml.datasets.cells import MISSING, is_missing, proven_mark, value_of
 from scratchml.datasets.headers import Column
 from scratchml.datasets.layout import SPACES, Layout, find_layout, split_rows
 from scratchml.numerics.arrays import Mask, Vector
 
 MAX_BYTES = 200_000_000
-SUMMARY = re.compile(
-    r"((grand |sub-? ?)?totals?\b.*|sum(me)?|gesamt|mean|average|avg|median|min|max|count|std)\W*",
-    re.IGNORECASE,
-)
+GAPS = MISSING | {mark.upper() for mark in MISSING}
 
 
 @dataclass(frozen=True)
@@ -57,7 +54,7 @@ class Table:
     def numbers(self, role: str) -> Vector:
         """Return a column in the first of its units, with NaN where a reading is missing."""
         place, column = self.layout.places[role], self.columns[role]
-        values, cell_units = self._parse(place)
+        values, cell_units = self.as_written(place)
         stated = column.unit_in(self.layout.header[place]) or (self.unit_row or {place: ""})[place]
         if len(set(column.units.values())) > 1 and not stated and not cell_units:
             heading, assumed = self.layout.header[place], next(iter(column.units))
@@ -75,7 +72,7 @@ class Table:
         for place, heading in enumerate(self.layout.header):
             if heading and place not in self.layout.places.values():
                 with suppress(InputError):
-                    values, cell_units = self._parse(place)
+                    values, cell_units = self.as_written(place)
                     if not cell_units and not np.isnan(values).all():
                         others[heading] = values
         return others
@@ -99,15 +96,26 @@ class Table:
     def error(self, row: int, problem: str) -> InputError:
         return InputError(f"{self.path}, line {self.lines[row]}: {problem}")
 
-    def _cells(self, place: int) -> list[str]:
-        return [row[place] for row in self.rows]
+    def square_up(self) -> None:
+        """Pad or trim the empty cells at the end of each row. Anything else would shift columns."""
+        width = len(self.layout.header)
+        for row, cells in enumerate(self.rows):
+            if len(cells) == width:
+                continue
+            if any(cells[width:]) or self.layout.delimiter == SPACES:
+                raise self.error(
+                    row,
+                    f"the row has {len(cells)} cells but the header {width}. Quote any cell that "
+                    "holds the separator (a decimal comma too), and write NA for a missing value.",
+                )
+            self.rows[row] = (cells + [""] * width)[:width]
 
-    def _parse(self, place: int) -> tuple[Vector, dict[int, str]]:
+    def as_written(self, place: int) -> tuple[Vector, dict[int, str]]:
         """Return a column's numbers as written, and the units that some of its cells carry."""
         cells = self._cells(place)
         if self._file_mark == ".":
-            with suppress(ValueError):  # the usual case: every cell is a plain number
-                values = np.array(cells, dtype=float)
+            with suppress(ValueError):  # the usual case: plain numbers, and perhaps some gaps
+                values = np.array([cell if cell not in GAPS else "nan" for cell in cells], float)
                 return np.where(np.isfinite(values), values, np.nan), {}
         mark = self.decimal or proven_mark(cells) or self._file_mark
         parsed = {}
@@ -121,19 +129,19 @@ class Table:
         units = {row: unit for row, cell in enumerate(cells) if (unit := parsed[cell][1])}
         return np.where(np.isfinite(values), values, np.nan), units
 
+    def _cells(self, place: int) -> list[str]:
+        return [row[place] for row in self.rows]
+
     @cached_property
     def _file_mark(self) -> str | None:
         """The file's decimal mark. Semicolons hint at a country where 1.234 is a thousand."""
         if self.decimal:
             return self.decimal
-        cells = [cell for place in self.number_places for cell in self._cells(place)]
+        roles = [role for role in self.layout.places if not self.columns[role].text]
+        cells = [cell for role in roles for cell in self.texts(role)]
         if self.layout.delimiter != ";" and "," not in "".join(cells):
             return "."
         return proven_mark(cells)
-
-    @property
-    def number_places(self) -> list[int]:
-        return [at for role, at in self.layout.places.items() if not self.columns[role].text]
 
     def _size(self, column: Column, unit: str, line: int) -> float:
         if (size := column.size_of(unit)) is None:
@@ -151,22 +159,19 @@ def read_table(
     path, options = Path(path), options or ReadOptions()
     lines = _read_lines(path, options.encoding)
     layout = find_layout(path, lines, columns, options.columns)
-    table = Table(
-        path, layout, {column.role: column for column in columns}, [], [], options.decimal
-    )
-    body = list(split_rows(path, lines, layout))
-    if table.number_places:
-        body = _measurements(table, body)
-    for line, cells in body:
-        table.lines.append(line)
-        table.rows.append(
-            cells if len(cells) == len(layout.header) else _fit_to_header(table, cells)
-        )
-    if not table.rows:
+    by_role = {column.role: column for column in columns}
+    places = [place for role, place in layout.places.items() if not by_role[role].text]
+    body = sort_out(split_rows(path, lines, layout), layout, places)
+    if not body.rows:
         raise InputError(f"{path} has no rows under its header on line {layout.line}.")
-    if table.number_places and _ends_with_sums(table):
-        table.rows.pop()
-        table.note_left_out([table.lines.pop()], "the sums of the rows above")
+
+    table = Table(path, layout, by_role, body.rows, body.lines, options.decimal, body.unit_row)
+    table.square_up()
+    if ends_with_sums([table.as_written(place)[0] for place in places]):
+        del table.rows[-1]
+        body.summary_lines.append(table.lines.pop())
+    table.note_left_out(body.summary_lines, "a total or another summary")
+    table.note_left_out(body.footer_lines, "words under the table")
     return table
 
 
@@ -184,69 +189,3 @@ def _read_lines(path: Path, encoding: str) -> list[str]:
             "such as --encoding cp1252 or --encoding utf-16."
         ) from None
     return [lines[0].removeprefix("\ufeff"), *lines[1:]] if lines else []
-
-
-def _measurements(table: Table, body: list[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:
-    """Set aside comments, repeated headers, summaries, the row of units and the footer."""
-    header, places = table.layout.header, table.number_places
-    rows, summaries = [], []
-    for line, cells in body:
-        first = cells[0] or next(filter(None, cells))
-        if first[0].isdigit():
-            rows.append((line, cells))
-        elif SUMMARY.fullmatch(first):
-            summaries.append(line)
-        elif not (cells[: len(header)] == header or _is_decoration(first, cells)):
-            rows.append((line, cells))
-    table.note_left_out(summaries, "a total or another summary")
-
-    def numeric_cells(cells: list[str]) -> list[str]:
-        return [cells[place] for place in places if place < len(cells)]
-
-    def is_words(cells: list[str]) -> bool:
-        wanted = numeric_cells(cells)
-        is_reading = len(cells) >= len(header) and all(map(is_missing, wanted))
-        return not is_reading and not any(map(is_number, wanted))
-
-    def is_sentence(cells: list[str]) -> bool:  # split at spaces, a footer's words land anywhere
-        return table.layout.delimiter == SPACES and not (
-            is_number(cells[0]) or len(cells) == len(header)
-        )
-
-    if rows and is_words(rows[0][1]) and len(rows[0][1]) > max(places):
-        table.unit_row = rows.pop(0)[1]
-    footer = []
-    while rows and (is_words(rows[-1][1]) or is_sentence(rows[-1][1])):
-        footer.append(rows.pop()[0])
-    table.note_left_out(footer[::-1], "words under the table")
-    return rows
-
-
-def _is_decoration(first: str, cells: list[str]) -> bool:
-    is_comment = first.startswith("#") and not is_missing(first) and not first[1:2].isdigit()
-    return is_comment or all(len(cell) > 2 and not cell.strip("-=_+: ") for cell in cells if cell)
-
-
-def _fit_to_header(table: Table, cells: list[str]) -> list[str]:
-    """Pad or trim the empty cells at the end of the newest row. Anything else shifts columns."""
-    width = len(table.layout.header)
-    if any(cells[width:]) or table.layout.delimiter == SPACES:
-        raise table.error(
-            -1,
-            f"the row has {len(cells)} cells but the header {width}. Quote any cell that holds "
-            "the separator (a decimal comma too), and write NA for a missing value.",
-        )
-    return (cells + [""] * width)[:width]
-
-
-def _ends_with_sums(table: Table) -> bool:
-    """Return whether the last row is a total without a label."""
-    matches = []
-    for place in table.number_places:
-        if len(table.rows) > 3 and not is_missing(table.rows[-1][place]):
-            values = table._parse(place)[0]
-            *_, last = values
-            above = values[:-1][~np.isnan(values[:-1])]
-            stands_out = abs(last) > 1.5 * np.abs(above).max(initial=0.0)
-            matches.append(stands_out and np.isclose(last, above.sum(), rtol=1e-3))
-    return any(matches)

@@ -144,3 +144,12 @@ def test_no_damage_to_a_file_gives_a_traceback(read):
         except InputError:
             outcomes.add("explained")
     assert outcomes == {"read", "explained"}
+
+
+def test_a_reading_that_adds_up_by_chance_is_no_total(read):
+    assert list(read("distance,pl\n100,80\n200,88\n300,93\n600,101\n")[0][0]) == [
+        100,
+        200,
+        300,
+        600,
+    ]

@@ -1,0 +1,110 @@
+"""Every estimator beside scikit-learn's, set up to do the same job, and tables to try them on."""
+
+import os
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn import (
+    decomposition,
+    ensemble,
+    gaussian_process,
+    linear_model,
+    naive_bayes,
+    neighbors,
+    neural_network,
+    svm,
+    tree,
+)
+from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
+
+import scratchml
+from scratchml.datasets.bundled import load_digits
+from scratchml.datasets.drive_tests import load_covenant, load_nonsan
+from scratchml.evaluation import StandardScaler, train_test_split
+from scratchml.radio.features import feature_matrix, with_complete_features
+
+
+class Pair(NamedTuple):
+    name: str
+    theirs: Callable[[], Any] | None  # None where scikit-learn has no such model
+    large: int  # the most rows that both can fit in some seconds
+    params: dict[str, Any]
+
+    def ours(self):
+        return getattr(scratchml, self.name)(**self.params)
+
+
+def twins(module, name, large, **params):
+    return Pair(name, lambda: getattr(module, name)(**params), large, params)
+
+
+def their_gp():
+    return gaussian_process.GaussianProcessRegressor(ConstantKernel() * RBF() + WhiteKernel())
+
+
+NETWORK = {"hidden_layer_sizes": (32,), "activation": "tanh", "solver": "lbfgs", "alpha": 1.0}
+PAIRS = [
+    twins(linear_model, "LinearRegression", 200_000),
+    twins(decomposition, "PCA", 200_000),
+    twins(neural_network, "MLPRegressor", 20_000, **NETWORK, max_iter=100, tol=1e-4),
+    twins(neural_network, "MLPClassifier", 20_000, **NETWORK, max_iter=100, tol=1e-4),
+    Pair("GaussianProcessRegressor", their_gp, 1000, {}),
+    Pair("SparseGaussianProcessRegressor", None, 100_000, {}),
+    twins(svm, "SVR", 8000, C=1.0, epsilon=0.1, gamma="scale"),
+    twins(svm, "SVC", 8000, C=1.0, gamma="scale"),
+    Pair("DenoisingAutoencoder", None, 20_000, {}),
+    twins(tree, "DecisionTreeRegressor", 50_000),
+    twins(tree, "DecisionTreeClassifier", 50_000),
+    twins(ensemble, "RandomForestRegressor", 10_000, n_estimators=30),
+    twins(ensemble, "RandomForestClassifier", 10_000, n_estimators=30),
+    twins(neighbors, "KNeighborsRegressor", 20_000),
+    twins(neighbors, "KNeighborsClassifier", 20_000),
+    twins(naive_bayes, "GaussianNB", 200_000),
+]
+
+
+def simulated(n, d=8):
+    rng = np.random.default_rng(n + d)
+    X = rng.normal(size=(n + n // 4, d))  # a fifth is held out
+    return X, np.sin(2 * X[:, 0]) + X[:, 1] * X[:, 2] / 2 + X[:, 3] + rng.normal(0, 0.3, len(X))
+
+
+def tied(n):
+    X, y = simulated(n)
+    return X.round().clip(-1, 1), y
+
+
+def drive(load):
+    readings = with_complete_features(load())
+    return feature_matrix(readings), readings.loss_db
+
+
+def tables(large):
+    """Yield (name, X, y, number of classes). The real drives need SCRATCHML_DATA."""
+    yield "200", *simulated(200), 3
+    yield "2,000", *simulated(2000), 3
+    yield "large", *simulated(large), 3
+    yield "wide", *simulated(400, 600), 3
+    yield "30 classes", *simulated(2000), 30
+    yield "tied", *tied(2000), 3
+    yield "digits", *load_digits(), 10
+    if os.environ.get("SCRATCHML_DATA"):
+        yield "nonsan", *drive(load_nonsan), 3
+        yield "covenant", *drive(load_covenant), 3
+
+
+def prepared(X, y, n_classes, kind, most_rows):
+    """Return standardised X_train, X_test, y_train, y_test. Classes are ranges of y."""
+    if kind != "classifier":
+        y = (y - y.mean()) / y.std()
+    elif len(np.unique(y)) > n_classes:
+        y = np.digitize(y, np.quantile(y, np.arange(1, n_classes) / n_classes))
+    X_train, X_test, y_train, y_test = train_test_split(X, y)
+    scale = StandardScaler().fit(X_train[:most_rows]).transform
+    return (
+        scale(X_train[:most_rows]),
+        scale(X_test[:most_rows]),
+        y_train[:most_rows],
+        y_test[:most_rows],
+    )

@@ -5,7 +5,9 @@ import runpy
 import sys
 from argparse import ArgumentParser
 from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager, nullcontext
 from contextvars import ContextVar
+from pathlib import Path
 from typing import Any
 
 from scratchml.core.errors import InputError
@@ -29,6 +31,8 @@ def begin(chapter: str, takes: Collection[str] = (), **notebook_options: Any) ->
         add_run_arguments(parser)
         given = Options.from_arguments(parser.parse_args())
         sys.exit(exit_status(lambda: run_script(sys.argv[0], given)))
+    if "exercise" in notebook_options:
+        raise InputError(f"To use an exercise, run: scratchml run {chapter} --with FILE")
     options = options or Options(**notebook_options)
     options.check_taken(chapter, takes)
     return Report(chapter, options)
@@ -41,9 +45,18 @@ def run_chapter(name: str, options: Options) -> None:
 def run_script(path: str, options: Options) -> None:
     token = _launched_with.set(options)
     try:
-        runpy.run_path(path)
+        with _students_functions(options.exercise):
+            runpy.run_path(path)
     finally:
         _launched_with.reset(token)
+
+
+def _students_functions(exercise: Path | None) -> AbstractContextManager[None]:
+    if exercise is None:
+        return nullcontext()
+    from scratchml.classroom.swap import swapped_in  # most runs need none of the classroom
+
+    return swapped_in(exercise)
 
 
 def exit_status(command: Callable[[], int | None]) -> int:

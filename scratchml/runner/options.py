@@ -11,7 +11,7 @@ from scratchml.core.errors import InputError
 from scratchml.datasets.catalogue import CATALOGUE
 from scratchml.datasets.table import ReadOptions
 
-FOR_EVERY_CHAPTER = ("out", "seed", "quick")
+FOR_EVERY_CHAPTER = ("out", "seed", "quick", "exercise")
 FOR_ANY_FILE = ("column", "encoding", "decimal")
 
 
@@ -20,6 +20,7 @@ class Options:
     out: Path | None = None
     seed: int = 0
     quick: bool = False
+    exercise: Path | None = None  # --with
     data: str | None = None
     column: Collection[tuple[str, str]] = ()
     encoding: str = "utf-8"
@@ -31,7 +32,7 @@ class Options:
 
     @classmethod
     def from_arguments(cls, arguments: Namespace) -> "Options":
-        given = {field.name: getattr(arguments, field.name) for field in fields(cls)}
+        given = {field.name: getattr(arguments, field.name, None) for field in fields(cls)}
         return cls(**{name: value for name, value in given.items() if value is not None})
 
     @property
@@ -59,6 +60,7 @@ def add_run_arguments(parser: ArgumentParser) -> None:
     add("--out", type=Path, metavar="DIR", help="for figures and results.json (default: out/NAME)")
     add("--seed", type=_seed, metavar="N", help="the seed of everything random (default: 0)")
     add("--quick", action="store_true", help="a smaller, rougher run")
+    add("--with", dest="exercise", type=Path, metavar="FILE", help="use an exercise's functions")
 
     add_reading_arguments(parser)
     add = parser.add_argument_group("a drive test of your own").add_argument

@@ -1,0 +1,56 @@
+"""The child process: limit itself, then answer each job with one line of JSON."""
+
+import json
+import os
+import pickle
+import sys
+import warnings
+from contextlib import suppress
+from typing import Any
+
+import scratchml
+from scratchml.classroom.attempt import attempt
+
+MEGABYTES = 512
+STARTS_A_PROGRAM = {"os.fork", "os.forkpty", "os.posix_spawn", "os.system", "subprocess.Popen"}
+
+
+def serve(user: int | None) -> None:
+    jobs, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):  # whatever a student reads or writes, it is not this conversation
+        os.dup2(nowhere, stream)
+    warnings.simplefilter("ignore")
+    restrict(user)
+    print("ready", file=answers, flush=True)
+    while jobs.peek(1):
+        job = pickle.load(jobs)  # from the parent, which is trusted
+        print(json.dumps(attempt(job)), file=answers, flush=True)
+
+
+def restrict(user: int | None) -> None:
+    """Limit memory, and allow neither files nor further processes. Windows has no such limits."""
+    sys.addaudithook(_refuse_programs)
+    if sys.platform != "win32":
+        import resource
+
+        if user is not None:
+            for name in scratchml.__all__:  # load them now: that user may be unable to
+                getattr(scratchml, name)
+            os.setgroups([])
+            os.setgid(user)
+            os.setuid(user)
+        for limit, value in {
+            resource.RLIMIT_DATA: MEGABYTES * 2**20,
+            resource.RLIMIT_AS: 3 * MEGABYTES * 2**20,  # libraries take up addresses too
+            resource.RLIMIT_FSIZE: 0,
+            resource.RLIMIT_CORE: 0,
+            resource.RLIMIT_NPROC: 0,
+        }.items():
+            with suppress(ValueError, OSError):  # macOS refuses some, and one may be lower already
+                resource.setrlimit(limit, (value, value))
+
+
+def _refuse_programs(event: str, _: Any) -> None:
+    if event in STARTS_A_PROGRAM:
+        raise PermissionError("an exercise may not start other programs")

@@ -1,0 +1,71 @@
+"""The exercise on linear regression."""
+
+import numpy as np
+
+from scratchml.classroom.declarations import Arguments, Assignment, Draw, Task
+from scratchml.linear import least_squares
+from scratchml.numerics.arrays import Floats, Matrix
+from scratchml.numerics.moments import mean_and_variance
+
+
+def regression(draw: Draw) -> Arguments:
+    y = draw.pick(draw.normal(draw.n), draw.normal(draw.n), draw.normal(draw.n, draw.k))
+    return draw.normal(draw.n, draw.d), y, draw.pick(0.0, 0.5, 0.0, 3.0)
+
+
+def without_correlations(X: Matrix, y: Floats, alpha: float) -> Floats:
+    weights: Floats = (y.T @ X / ((X**2).sum(axis=0) + alpha)).T
+    return weights
+
+
+ASSIGNMENT = Assignment(
+    "least_squares",
+    "Least squares and the ridge penalty",
+    [
+        Task(
+            mean_and_variance,
+            lambda draw: (draw.normal(draw.n, draw.d) + draw.pick(0, 2, 5, 1e8),),
+            hints=[
+                "The variance is the mean of the squared distances from the mean.",
+                "Subtract the mean first and square afterwards. One input lies near 10⁸.",
+                "mean = X.mean(axis=0), and the variance is ((X - mean)**2).mean(axis=0).",
+            ],
+            mistakes={
+                "That is the standard deviation. The variance is its square.": (
+                    lambda X: (X.mean(axis=0), X.std(axis=0))
+                ),
+                "It works along the rows. One value for each column needs axis=0.": (
+                    lambda X: (X.mean(axis=1), X.var(axis=1))
+                ),
+            },
+        ),
+        Task(
+            least_squares,
+            regression,
+            points=3,
+            notes="NumPy's solvers are allowed. The work is to state the problem for them.",
+            hints=[
+                "At the minimum the gradient is zero. Write down the gradient.",
+                "2Xᵀ(Xw - y) + 2αw = 0 is a linear system in w.",
+                "Solve (XᵀX + αI)w = Xᵀy with np.linalg.solve, where I is np.eye(d).",
+            ],
+            mistakes={
+                "The penalty α is left out: this is right only for alpha = 0.": (
+                    lambda X, y, alpha: least_squares(X, y)
+                ),
+                "α is added to every entry of XᵀX. It belongs on the diagonal alone: α·I.": (
+                    lambda X, y, alpha: np.linalg.solve(X.T @ X + alpha, X.T @ y)
+                ),
+                "The penalty is α², not α. Extra rows get squared, so they must be √α·I.": (
+                    lambda X, y, alpha: least_squares(X, y, alpha**2)
+                ),
+                "The penalty is n times too strong: the error is a sum here, not a mean.": (
+                    lambda X, y, alpha: least_squares(X, y, alpha * len(X))
+                ),
+                "Each weight is fitted alone, as if the other features were not there.": (
+                    without_correlations
+                ),
+            },
+        ),
+    ],
+)

@@ -1,0 +1,148 @@
+"""The exercise on nearest neighbours."""
+
+import numpy as np
+
+from scratchml.classroom.declarations import Arguments, Assignment, Draw, Task
+from scratchml.knn import neighbour_weights, vote, weighted_mean, winners
+from scratchml.numerics.arrays import Floats, Indices, Matrix
+from scratchml.numerics.kdtree import box_distances
+from scratchml.numerics.neighbours import Neighbours, nearest_of
+
+
+def shortlist(draw: Draw) -> Arguments:
+    """Whole numbers make ties, and each query's shortlist lacks one row."""
+    X, Q = (draw.rng.integers(5, size=(n, draw.d)).astype(float) for n in (draw.n, draw.k))
+    queries = np.arange(draw.k).repeat(draw.n - 1)
+    rows = np.concatenate([draw.rng.permutation(draw.n)[1:] for _ in Q])
+    order = draw.rng.permutation(len(rows))
+    return X, Q, queries[order], rows[order], draw.pick(2, 3)
+
+
+def some_distances(draw: Draw) -> Arguments:
+    distances = np.sort(draw.positive(draw.n, draw.k + 1), axis=1)
+    distances[0, : draw.pick(0, 0, 1, 2)] = 0.0
+    return distances, draw.pick("distance", "uniform", "distance", "distance")
+
+
+def some_says(draw: Draw) -> Matrix:
+    return neighbour_weights(np.sort(draw.positive(draw.n, 6), axis=1), "distance")
+
+
+def some_codes(draw: Draw) -> Indices:
+    return draw.rng.integers(draw.k, size=(draw.n, 6))
+
+
+def ballot(draw: Draw) -> Arguments:
+    codes = some_codes(draw)
+    return vote(codes, np.full(codes.shape, 0.125), draw.k), codes
+
+
+def squared(X: Matrix, Q: Matrix, queries: Indices, rows: Indices, k: int) -> Neighbours:
+    distances, nearest = nearest_of(X, Q, queries, rows, k)
+    return Neighbours(distances**2, nearest)
+
+
+def ties_to_the_last(X: Matrix, Q: Matrix, queries: Indices, rows: Indices, k: int) -> Neighbours:
+    distances, nearest = nearest_of(X[::-1], Q, queries, len(X) - 1 - rows, k)
+    return Neighbours(distances, len(X) - 1 - nearest)
+
+
+def dividing_by_zero(distances: Matrix, weights: str) -> Floats:
+    says = np.ones_like(distances) if weights == "uniform" else 1 / distances
+    shares: Floats = says / says.sum(axis=1, keepdims=True)
+    return shares
+
+
+def skipping_repeats(codes: Indices, says: Matrix, n_classes: int) -> Matrix:
+    totals = np.zeros((len(codes), n_classes))
+    totals[np.arange(len(codes))[:, None], codes] += says
+    return totals
+
+
+def boxes(draw: Draw) -> Arguments:
+    low = draw.normal(draw.n, draw.d) - 0.5
+    return draw.normal(draw.n, draw.d), low, low + draw.positive(draw.n, draw.d)
+
+
+ASSIGNMENT = Assignment(
+    "nearest_neighbours",
+    "k nearest neighbours",
+    [
+        Task(
+            nearest_of,
+            shortlist,
+            points=3,
+            notes="Distances are Euclidean. A loop over the queries is fine.",
+            hints=[
+                "The candidates of query i are rows[queries == i]. Measure and sort them.",
+                "np.lexsort((candidates, distances)) sorts by distance, and ties by row.",
+            ],
+            mistakes={
+                "The distances are squared. Take the root.": squared,
+                "Of rows that are equally far, the later is taken. The earlier must be.": (
+                    ties_to_the_last
+                ),
+            },
+        ),
+        Task(
+            box_distances,
+            boxes,
+            notes="This is how a KD-tree knows that a whole cell is too far away to search.",
+            hints=["np.clip(points, low, high) is the nearest place in each box."],
+            mistakes={
+                "That is the distance to the box's centre. Its nearest place is wanted.": (
+                    lambda points, low, high: ((points - (low + high) / 2) ** 2).sum(axis=1)
+                ),
+            },
+        ),
+        Task(
+            neighbour_weights,
+            some_distances,
+            points=2,
+            hints=[
+                "Give each neighbour a raw say, then divide each row by its sum.",
+                "In a row that holds a 0, the raw say is 1 at distance 0 and 0 elsewhere.",
+            ],
+            mistakes={
+                "A neighbour at distance 0 causes a division by 0. Give those all the say.": (
+                    dividing_by_zero
+                ),
+                "The says go as 1/distance². They must go as 1/distance.": (
+                    lambda distances, weights: neighbour_weights(distances**2, weights)
+                ),
+            },
+        ),
+        Task(
+            vote,
+            lambda draw: (some_codes(draw), some_says(draw), draw.k + 1),
+            points=2,
+            hints=["For class c, add up the says in each row where codes == c."],
+            mistakes={
+                "It counts the neighbours and ignores their says.": (
+                    lambda codes, says, n: vote(codes, np.ones_like(says), n)
+                ),
+                "A class gets the say of one neighbour only: a[i] += b skips repeats in i.": (
+                    skipping_repeats
+                ),
+            },
+        ),
+        Task(
+            winners,
+            ballot,
+            points=2,
+            hints=["Walk along the neighbours, and take the first whose class has the most votes."],
+            mistakes={
+                "A tie goes to the lowest class number. It must go to the nearest neighbour.": (
+                    lambda votes, codes: votes.argmax(axis=1)
+                ),
+            },
+        ),
+        Task(
+            weighted_mean,
+            lambda draw: (draw.normal(draw.n, 6, *draw.pick([], [draw.k])), some_says(draw)),
+            notes="The says (q, k) add up to 1 along each row.",
+            hints=["Sum over axis 1. With several outputs, the says need a third axis."],
+            mistakes={"The says are ignored.": lambda targets, says: targets.mean(axis=1)},
+        ),
+    ],
+)

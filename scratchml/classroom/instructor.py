@@ -1,0 +1,98 @@
+"""What an instructor does: release an assignment, and grade what comes back."""
+
+from pathlib import Path
+
+from scratchml.classroom.catalogue import EXERCISES, find_assignment, template
+from scratchml.classroom.class_report import report_files, summary
+from scratchml.classroom.gradebook import Gradebook
+from scratchml.classroom.gradescope import autograder_zip
+from scratchml.classroom.grading import enter_grades, grade_all
+from scratchml.classroom.practice import checks_name, checks_text
+from scratchml.classroom.program import outside_imports, statements
+from scratchml.classroom.questions import answer_key
+from scratchml.classroom.sandbox import sandbox_command
+from scratchml.classroom.source import read_source
+from scratchml.classroom.stubs import notebook, script
+from scratchml.classroom.student import write_new
+from scratchml.classroom.submissions import read_submissions
+from scratchml.core.errors import InputError
+from scratchml.datasets.files import write_atomically
+from scratchml.datasets.table import ReadOptions
+
+GRADEBOOK = "gradebook.csv"
+
+
+def copy_template(name: str) -> None:
+    path = Path(f"{name}_assignment.py")
+    write_new(path, template(name))
+    print(f"Wrote {path}. Make it your own, then run: scratchml release {path} --out release")
+
+
+def release(name_or_file: str, out: Path) -> None:
+    """Write the handout, which is for students, and the Gradescope zip, which is private."""
+    assignment = find_assignment(name_or_file)
+    answer_key(assignment, hidden=True)  # a faulty reference shows now, not on the day of marking
+    name, handout = assignment.name, out / "handout"
+    texts = {f"{name}.py": script(assignment), f"{name}.ipynb": notebook(assignment)}
+    if name_or_file not in EXERCISES:
+        if Path(name_or_file).resolve().is_relative_to(handout.resolve()):
+            raise InputError(f"{name_or_file} is private, but lies in {handout}. Change --out.")
+        texts[checks_name(name)] = checks_text(assignment)
+    for file, text in texts.items():
+        write_atomically(handout / file, text.encode())
+    write_atomically(out / "gradescope.zip", autograder_zip(name_or_file))
+    print(f"For students, in {handout}: {', '.join(texts)}")
+    print(f"For Gradescope, and private: {out / 'gradescope.zip'}")
+    if name_or_file not in EXERCISES:
+        imported = outside_imports(statements(read_source(Path(name_or_file))))
+        if packages := {module.partition(".")[0] for module in imported} - {"scratchml"}:
+            print(f"Its setup.sh installs only NumPy. Add {', '.join(sorted(packages))} there.")
+
+
+def grade(
+    name_or_file: str,
+    place: Path,
+    out: Path,
+    roster: Path | None = None,
+    reading: ReadOptions | None = None,
+    sandboxed: bool = True,
+) -> None:
+    """Grade the submissions in a folder or a zip. Nothing is written until all are marked."""
+    assignment = find_assignment(name_or_file)
+    key = answer_key(assignment, hidden=True)
+    _check_out(out, place, roster)
+    if reading not in (None, ReadOptions()) and not roster:
+        raise InputError("--column, --encoding and --decimal describe a roster. Add --roster CSV.")
+    book = Gradebook(roster, assignment, reading or ReadOptions()) if roster else None
+    private = [out, *filter(None, [roster])] + [Path(name_or_file)] * (
+        name_or_file not in EXERCISES
+    )
+    known_ids = {student.id for student in book.students.values()} if book else set()
+    submissions = read_submissions(place, key, known_ids, leave_out=private)
+    sandbox = sandbox_command([place, *private]) if sandboxed else []
+
+    grades, files = grade_all(submissions, key, sandbox), {}
+    if book:
+        grades = enter_grades(grades, book, key.points)
+        files[GRADEBOOK] = book.content()
+    for file, content in (files | report_files(grades, key)).items():
+        write_atomically(out / file, content)
+
+    print(summary(grades, key), end="\n\n")
+    print(f"grades.csv, mistakes.csv, summary.txt and feedback/ are in {out}")
+    if book:
+        maxima = {f"{maximum or key.points:g}" for maximum in book.maxima.values()}
+        scale = " or ".join(sorted(maxima))
+        print(f"Import {out / GRADEBOOK}: its column {book.heading!r} is filled, out of {scale}.")
+
+
+def _check_out(out: Path, place: Path, roster: Path | None) -> None:
+    """Refuse, before any marking, a folder where results cannot go or would replace input."""
+    nearest = next(path for path in (out, *out.parents) if path.exists())
+    if not nearest.is_dir():
+        raise InputError(f"{nearest} is a file, so results cannot go there. Change --out.")
+    if out.resolve() == place.resolve():
+        raise InputError(f"{out} holds the submissions. Give --out a folder of its own.")
+    written = [(out / name).resolve() for name in (GRADEBOOK, "grades.csv", "mistakes.csv")]
+    if roster and roster.resolve() in written:
+        raise InputError(f"The results would replace {roster}. Rename it, or change --out.")

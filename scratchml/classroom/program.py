@@ -1,0 +1,136 @@
+"""Take from a student's file only the statements that one function needs.
+
+Real files also hold experiments, plots, prompts and half-written functions. None of those is run,
+so none can cost a mark, and a syntax error spoils only the definition in which it stands.
+"""
+
+import __future__
+
+import ast
+import dis
+import re
+import sys
+from collections.abc import Collection, Iterator
+from functools import lru_cache
+from types import CodeType
+from typing import NamedTuple
+
+FILENAME = "<your file>"
+PIECE = re.compile(r"^(?=def |class |import |from \S+ import |# %%)", re.MULTILINE)
+DEFINITION = re.compile(r"(?:def|class) +(\w+)")
+IMPORTS = (ast.Import, ast.ImportFrom)
+
+
+class Statement(NamedTuple):
+    """One statement at the top level of the file."""
+
+    node: ast.stmt | None
+    code: CodeType | SyntaxError
+    binds: set[str]  # the global names that it sets
+    alters: set[str]  # and those whose contents it may change, as in table[0] = 1
+    reads: set[str]
+
+
+@lru_cache(maxsize=1)
+def statements(source: str) -> list[Statement]:
+    try:
+        return _compiled(source)
+    except (SyntaxError, ValueError):
+        pass
+    found, lines_before = [], 0
+    for piece in PIECE.split(source):
+        try:
+            found += _compiled("\n" * lines_before + piece)
+        except (SyntaxError, ValueError) as error:  # before Python 3.12, a null byte is the latter
+            fault = error if isinstance(error, SyntaxError) else SyntaxError(str(error))
+            found.append(Statement(None, fault, set(DEFINITION.findall(piece)[:1]), set(), set()))
+        lines_before += piece.count("\n")
+    return found
+
+
+def needed_for(
+    names: Collection[str], program: list[Statement], provided: Collection[str] = ()
+) -> list[Statement]:
+    """Return, in order, the statements on which `names` depend, apart from `provided` names."""
+    program = _without_redefined(program)
+    imported = {name for s in program if isinstance(s.node, IMPORTS) for name in s.binds}
+    wanted, known = {*names, "*"}, set[str]()
+    chosen: list[Statement] = []
+    while wanted != known:
+        known = wanted
+        chosen = [s for s in program if s.binds & known or (s.alters - imported) & known]
+        wanted = known.union(*(s.reads for s in chosen)).difference(provided)
+    return chosen
+
+
+def outside_imports(chosen: list[Statement]) -> Iterator[str]:
+    """Yield what is imported beyond NumPy, the library's algorithms and the standard library."""
+    for node in (node for s in chosen if s.node for node in ast.walk(s.node)):
+        if isinstance(node, ast.Import):
+            yield from filter(_is_outside, (alias.name for alias in node.names))
+        elif isinstance(node, ast.ImportFrom) and _is_outside(node.module or "."):
+            yield node.module or "."
+
+
+def _is_outside(module: str) -> bool:
+    packages = {"numpy", "scratchml", *sys.stdlib_module_names}
+    return module.partition(".")[0] not in packages or module.startswith("scratchml.classroom")
+
+
+def _compiled(source: str) -> list[Statement]:
+    found = []
+    for node in _one_import_each(ast.parse(source, FILENAME).body):
+        module = ast.Module([node], type_ignores=[])
+        code = compile(module, FILENAME, "exec", flags=__future__.annotations.compiler_flag)
+        binds = {step.argval for step in dis.get_instructions(code) if step.opname == "STORE_NAME"}
+        if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
+            binds = set() if _is_outside(node.module or ".") else {"*"}  # which may be anything
+        found.append(Statement(node, code, binds, _altered(node), set(_globals_read(code))))
+    return found
+
+
+def _one_import_each(nodes: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """Split `import a, b`, so that a function that needs only a does not depend on b."""
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            yield from (ast.copy_location(ast.Import([alias]), node) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            for alias in node.names:
+                yield ast.copy_location(ast.ImportFrom(node.module, [alias], node.level), node)
+        else:
+            yield node
+
+
+def _globals_read(code: CodeType) -> Iterator[str]:
+    for step in dis.get_instructions(code):
+        if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+            yield step.argval
+        elif isinstance(step.argval, CodeType):
+            yield from _globals_read(step.argval)
+
+
+def _altered(statement: ast.stmt) -> set[str]:
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return set()
+    names = set()
+    for node in ast.walk(statement):
+        match node:
+            case (
+                ast.Subscript(value=ast.Name(name), ctx=ast.Store())
+                | ast.Attribute(value=ast.Name(name), ctx=ast.Store())
+                | ast.Expr(ast.Call(func=ast.Attribute(value=ast.Name(name))))
+            ):
+                names.add(name)
+    return names
+
+
+def _without_redefined(program: list[Statement]) -> list[Statement]:
+    """Keep only the last definition of each function. A notebook holds the earlier tries too."""
+    kept, defined = [], set[str]()
+    for statement in reversed(program):
+        if statement.node is None or isinstance(statement.node, ast.FunctionDef):
+            if statement.binds & defined:
+                continue
+            defined |= statement.binds
+        kept.append(statement)
+    return kept[::-1]

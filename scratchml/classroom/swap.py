@@ -1,0 +1,97 @@
+"""Let the library run on a student's own functions, by swapping them in under the same names."""
+
+import sys
+import traceback
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from scratchml.classroom.attempt import explain, library_functions, load
+from scratchml.classroom.declarations import Function
+from scratchml.classroom.diagnosis import Verdict
+from scratchml.classroom.guards import Fault
+from scratchml.classroom.marking import plain_text
+from scratchml.classroom.program import FILENAME
+from scratchml.classroom.student import Work, open_work
+from scratchml.classroom.values import recast
+from scratchml.core.errors import InputError
+
+NOT_THERE = ("unwritten", "missing")
+CANNOT_RUN = ("syntax error", "shortcut", "time", "memory", "crash", "exit", "input", "size")
+
+
+@contextmanager
+def swapped_in(path: Path) -> Iterator[None]:
+    """Within this block the file's functions replace the library's. Wrong ones are used too."""
+    work = open_work(path)
+    written = _written(work, path)
+    library = library_functions(work.key.stand_ins)
+    calls, theirs = Counter[str](), dict[str, Function]()
+    try:
+        stand_ins = {name: f for name, f in library.items() if name not in written}
+        namespace = load(work.source, written, stand_ins)
+        for name, verdict in written.items():
+            like = verdict.question.cases[0].expected
+            namespace[name] = theirs[name] = _adapted(namespace[name], name, like, calls)
+            _replace(library[name], theirs[name])
+        yield
+    except (Exception, Fault) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        if any(frame.filename == FILENAME for frame in frames):
+            problem = explain(error, work.source)[1]
+        elif all(verdict.passed for verdict in written.values()):
+            raise
+        else:
+            problem = f"The run stopped at {type(error).__name__}: {error}"
+        raise InputError(plain_text(f"With {path}: {problem}")) from None
+    finally:
+        for name, function in theirs.items():
+            _replace(function, library[name])
+    counts = ", ".join(f"{name} {calls[name]:,}" for name in written)
+    print(f"Calls of your functions: {counts}.")
+    if not calls:
+        print("This chapter uses none of them, so all of the above is the library's work.")
+
+
+def _written(work: Work, path: Path) -> dict[str, Verdict]:
+    """Return the library functions that the student has written, and say how things stand."""
+    verdicts = {
+        v.question.name: v for v in work.verdicts() if v.question.name in work.key.stand_ins
+    }
+    written = {name: v for name, v in verdicts.items() if v.kind not in NOT_THERE}
+    if not written:
+        raise InputError(f"{path} has no library function written yet, so there is none to use.")
+    for name, verdict in written.items():
+        if verdict.kind in CANNOT_RUN:
+            raise InputError(plain_text(f"{path}: {name} cannot be used. {verdict.message}"))
+    print(f"Running on your {', '.join(written)}.")
+    if unwritten := [name for name in verdicts if name not in written]:
+        print(f"Not written yet, so left to the library: {', '.join(unwritten)}.")
+    if wrong := [name for name, verdict in written.items() if not verdict.passed]:
+        print(f"These fail `scratchml check`, so expect wrong results: {', '.join(wrong)}.")
+    print()
+    return written
+
+
+def _adapted(function: Function, name: str, like: Any, calls: Counter[str]) -> Function:
+    """Count a function's calls, and give its results the types that `check` does not insist on."""
+
+    def adapted(*args: Any, **kwargs: Any) -> Any:
+        calls[name] += 1
+        result = function(*args, **kwargs)
+        if isinstance(like, list) and isinstance(result, Iterator):
+            return (recast(step, like[-1]) for step in result)
+        return recast(result, like)
+
+    return adapted
+
+
+def _replace(old: Function, new: Function) -> None:
+    """Rebind a function in every module of the library that has imported it."""
+    for name, module in list(sys.modules.items()):
+        if name.partition(".")[0] == "scratchml" and not name.startswith("scratchml.classroom"):
+            for attribute, value in list(vars(module).items()):
+                if value is old:
+                    setattr(module, attribute, new)

@@ -1,0 +1,1 @@
+"""Example assignments with private references, for `scratchml template` to copy."""

@@ -11,6 +11,7 @@ Asking each row only of the trees that never saw it gives a test score with no r
 The trees are grown by the same code as a single one (`numerics/cart.py`), many at a time.
 """
 
+import math
 import warnings
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar
@@ -22,7 +23,7 @@ from scratchml.core.checks import check_choice, check_count, random_generator
 from scratchml.core.errors import FitWarning, InputError
 from scratchml.core.estimator import Classifier, Regressor
 from scratchml.core.metrics import accuracy, r2
-from scratchml.numerics.arrays import CACHED_VALUES, Indices, Labels, Mask, Matrix, Vector, blocks
+from scratchml.numerics.arrays import Indices, Labels, Mask, Matrix, Vector, blocks, row_blocks
 from scratchml.numerics.cart import TreeProblem, finished, grow
 from scratchml.numerics.impurity import ClassImpurity, Criterion, SquaredError
 from scratchml.numerics.levels import Level
@@ -43,7 +44,10 @@ def bootstrap_counts(n_trees: int, n: int, rng: np.random.Generator) -> Indices:
 def grow_together(problem: TreeProblem, counts: Indices, rng: np.random.Generator) -> Nodes:
     """Return a tree for each row of `counts` (trees, n). A row drawn twice has the weight 2."""
     drawn = counts > 0
-    roots = Level(rows=drawn.nonzero()[1], weights=counts[drawn], sizes=drawn.sum(axis=1))
+    samples = np.flatnonzero(drawn)
+    roots = Level(
+        rows=samples % counts.shape[1], sizes=drawn.sum(axis=1), weights=counts.take(samples)
+    )
     growth = Growth()
     for _ in grow(problem, roots, growth, rng):
         pass
@@ -56,16 +60,16 @@ def average_of_trees(nodes: Nodes, X: Matrix, asked: Mask | None = None) -> Matr
     With `asked` (trees, n), a row is put only to the trees marked for it, and gets NaN if none is.
     """
     n, n_trees = len(X), len(nodes.roots)
-    if asked is None:
-        asked = np.ones((n_trees, n), dtype=bool)
     totals = np.zeros((n, nodes.value.shape[1]))
-    for some in blocks(n_trees, max(CACHED_VALUES // n, 1)):
-        trees, rows = asked[some].nonzero()
-        leaves = descend(nodes, X, rows, nodes.roots[some].take(trees))
-        for total, values in zip(totals.T, nodes.value.take(leaves, axis=0).T, strict=True):
-            total += np.bincount(rows, values, minlength=n)
-    n_asked = asked.sum(axis=0)
-    return totals / np.where(n_asked, n_asked, np.nan)[:, None]
+    for trees in row_blocks(n_trees, n):
+        roots = nodes.roots[trees]
+        leaves = descend(nodes, X, np.tile(np.arange(n), len(roots)), roots.repeat(n))
+        for tree, its_leaves in enumerate(leaves.reshape(-1, n), trees.start):
+            values = nodes.value.take(its_leaves, axis=0)
+            totals += values if asked is None else values * asked[tree, :, None]
+    if asked is None:
+        return totals / n_trees
+    return totals / np.where(asked.any(axis=0), asked.sum(axis=0), np.nan)[:, None]
 
 
 @dataclass(eq=False, repr=False)
@@ -76,7 +80,6 @@ class RandomForest(TreeModel):
         n_estimators: the number of trees. More are never worse, only slower.
         bootstrap: draw each tree's rows. With False every tree sees them all.
         oob_score: also score each training row by the trees that did not see it.
-        n_jobs: the number of threads, or -1 for one a core. It never changes the result.
 
     Learned:
         trees_ (all the nodes), estimators_ (each tree as a model), feature_importances_ (d,),
@@ -86,7 +89,6 @@ class RandomForest(TreeModel):
     n_estimators: int = 100
     bootstrap: bool = True
     oob_score: bool = False
-    n_jobs: int | None = -1
 
     single_tree: ClassVar[type[DecisionTree]]
 
@@ -108,7 +110,8 @@ class RandomForest(TreeModel):
 
     def _grow(self, X: Matrix, criterion: Criterion) -> Mask:
         """Grow the trees, and return which rows are out of the bag (trees, n) if that is wanted."""
-        n, problem = len(X), self._problem(X, criterion)
+        n = len(X)
+        problem = self._problem(X, criterion)._replace(n_jobs=1)  # the threads take whole batches
         out_of_bag = np.zeros((self.n_estimators, n if self.oob_score else 0), dtype=bool)
         seed = random_generator(self.random_state).integers(2**63)
 
@@ -120,8 +123,8 @@ class RandomForest(TreeModel):
                 out_of_bag[trees] = counts == 0
             return grow_together(problem, counts, rng)
 
-        n_batches = -(-self.n_estimators * n // BATCH_ROWS)
-        batches = blocks(self.n_estimators, -(-self.n_estimators // n_batches))
+        n_batches = math.ceil(self.n_estimators * n / BATCH_ROWS)
+        batches = blocks(self.n_estimators, math.ceil(self.n_estimators / n_batches))
         self.trees_ = joined(map_on_threads(grow_batch, batches, self.n_jobs))
         return out_of_bag
 
@@ -133,7 +136,7 @@ class RandomForest(TreeModel):
 
     def _out_of_bag(self, X: Matrix, out_of_bag: Mask) -> tuple[Matrix, Mask]:
         """Return the out-of-bag averages (n, outputs), and which rows have one (n,)."""
-        scored = out_of_bag.any(axis=0)
+        scored = out_of_bag.sum(axis=0) > 0
         if not scored.any():
             self._forget_fit()
             raise InputError("Every tree saw every row, so oob_score needs more rows or trees.")
@@ -153,8 +156,6 @@ class RandomForest(TreeModel):
         check_choice("oob_score", self.oob_score, (False, True))
         if self.oob_score and not self.bootstrap:
             raise InputError("oob_score needs bootstrap=True: otherwise every tree sees every row.")
-        if self.n_jobs not in (None, -1):
-            check_count("n_jobs, unless -1,", self.n_jobs)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

@@ -21,7 +21,7 @@ from scratchml.core.errors import InputError
 from scratchml.core.estimator import Classifier, Estimator, Regressor
 from scratchml.numerics.arrays import Floats, Indices, Labels, Matrix, Vector, blocks
 from scratchml.numerics.kdtree import KDTree, SearchTrace
-from scratchml.numerics.neighbours import BruteForce, Neighbours, stacked
+from scratchml.numerics.neighbours import BruteForce, Neighbours, first_copies, stacked
 from scratchml.numerics.threads import Result, map_on_threads
 
 QUERIES_AT_ONCE = 2048
@@ -41,22 +41,27 @@ def neighbour_weights(distances: Matrix, weights: str) -> Matrix:
 
 
 def vote(codes: Indices, says: Matrix, n_classes: int) -> Matrix:
-    """Return each class's total say (q, classes), from the neighbours' classes and says (q, k)."""
+    """Return each class's share (q, classes) of the says (q, k) of neighbours of classes (q, k)."""
     cells = codes + n_classes * np.arange(len(codes))[:, None]
-    totals = np.bincount(cells.ravel(), says.ravel(), minlength=len(codes) * n_classes)
-    return totals.reshape(-1, n_classes)
+    totals = np.bincount(cells.ravel(), says.ravel(), len(codes) * n_classes).reshape(-1, n_classes)
+    shares: Matrix = totals / totals.sum(axis=1, keepdims=True)
+    return shares
 
 
-def winners(votes: Matrix, codes: Indices) -> Indices:
-    """Return the class (q,) with the most votes (q, classes).
+def settle_ties(shares: Matrix, codes: Indices) -> Matrix:
+    """Return the shares (q, classes) with a single largest in each row.
 
-    Of classes that tie, the one with the nearest neighbour wins, so their names play no part.
-    `codes` (q, k) has the neighbours' classes, nearest first.
+    Of classes that tie for the lead, the one with the nearest neighbour is raised to the next
+    float, so their names play no part. `codes` (q, k) has the neighbours' classes, nearest first.
     """
     queries = np.arange(len(codes))
-    support = votes[queries[:, None], codes]  # the votes for each neighbour's class
-    winning: Indices = codes[queries, support.argmax(axis=1)]
-    return winning
+    support = shares[queries[:, None], codes]  # the share of each neighbour's class
+    winners = codes[queries, support.argmax(axis=1)]
+    lead = shares[queries, winners]
+    tied = np.count_nonzero(shares == lead[:, None], axis=1) > 1
+    settled = shares.copy()
+    settled[tied, winners[tied]] = np.nextafter(lead[tied], 1)
+    return settled
 
 
 def weighted_mean(targets: Floats, says: Matrix) -> Floats:
@@ -70,7 +75,7 @@ def weighted_mean(targets: Floats, says: Matrix) -> Floats:
 
 def suits_a_tree(n: int, d: int) -> bool:
     """Return whether a KD-tree beats brute force, which takes more rows with every feature."""
-    return n >= 250 * 2**d
+    return n >= 250 << d
 
 
 @dataclass(frozen=True)
@@ -97,13 +102,17 @@ class KNeighbors(Estimator):
     The last two change the time taken, and never the result.
 
     Learned:
-        index_ (a `BruteForce` or a `KDTree`), targets_, n_samples_fit_.
+        index_ (a `BruteForce` or a `KDTree`), most_neighbors_ (the largest k that it serves;
+        for more, another is built), targets_ and n_samples_fit_.
     """
 
     n_neighbors: int = 5
     weights: str = "uniform"
     algorithm: str = "auto"
     n_jobs: int | None = -1
+
+    def predict(self, X: ArrayLike) -> Labels:
+        raise NotImplementedError
 
     def kneighbors(
         self,
@@ -128,30 +137,41 @@ class KNeighbors(Estimator):
 
     def explain(self, x: ArrayLike) -> Neighbourhood:
         """Return one row's neighbours and their says, and how the KD-tree found them."""
-        row, index, k = self._check_row(x), self.index_, self.n_neighbors
-        prediction = self.predict(row[None])[0]
+        row, k = self._check_row(x), self.n_neighbors
+        prediction, index = self.predict(row[None])[0], self._index_for(k)
         distances, rows = index.query(row[None], k)
         targets = self.targets_[rows[0]]
         return Neighbourhood(
             rows[0],
             distances[0],
-            targets=self.classes_[targets] if self.kind == "classifier" else targets,
+            targets=self.classes_[targets] if isinstance(self, Classifier) else targets,
             weights=neighbour_weights(distances, self.weights)[0],
             prediction=prediction,
             search=index.trace(row, k) if isinstance(index, KDTree) else None,
         )
 
     def _remember(self, X: Matrix, targets: Labels) -> None:
-        use_tree = suits_a_tree(*X.shape) if self.algorithm == "auto" else self.algorithm != "brute"
-        self.index_ = KDTree(X.copy()) if use_tree else BruteForce(X.copy())
+        self.most_neighbors_ = self.n_neighbors + 1  # one to spare, for a row asked about itself
+        self.index_ = self._new_index(X.copy(), self.most_neighbors_)
         self.targets_, self.n_samples_fit_ = targets.copy(), len(X)
+
+    def _new_index(self, X: Matrix, k: int) -> BruteForce | KDTree:
+        """Return an index of the rows of X that can be among any query's k nearest."""
+        rows = first_copies(X, k)
+        if self.algorithm == "auto":
+            return (KDTree if suits_a_tree(len(rows), X.shape[1]) else BruteForce)(X, rows)
+        return (KDTree if self.algorithm == "kd_tree" else BruteForce)(X, rows)
+
+    def _index_for(self, k: int) -> BruteForce | KDTree:
+        return self.index_ if k <= self.most_neighbors_ else self._new_index(self.index_.X, k)
 
     def _search(self, Q: Matrix, k: int, read: Callable[[Neighbours], Result]) -> list[Result]:
         """Return what `read` makes of the neighbours of each block of queries."""
+        index = self._index_for(k)
         # Brute force is a matrix product, which NumPy already spreads over the cores.
-        n_jobs = self.n_jobs if isinstance(self.index_, KDTree) else 1
+        n_jobs = self.n_jobs if isinstance(index, KDTree) else 1
         jobs = blocks(len(Q), QUERIES_AT_ONCE)
-        return map_on_threads(lambda some: read(self.index_.query(Q[some], k)), jobs, n_jobs)
+        return map_on_threads(lambda some: read(index.query(Q[some], k)), jobs, n_jobs)
 
     def _consult(self, X: ArrayLike, decide: Callable[[Labels, Matrix], Labels]) -> Labels:
         """Return what `decide` makes of the neighbours' targets and says, for each row of X."""
@@ -191,13 +211,14 @@ class KNeighborsClassifier(KNeighbors, Classifier):
 
     def predict_proba(self, X: ArrayLike) -> Matrix:
         """Return each class's share (n, classes) of the vote, in the order of `classes_`."""
-        return self._consult(X, lambda codes, says: vote(codes, says, len(self.classes_)))
+        return self._consult(X, self._shares)
 
     def predict(self, X: ArrayLike) -> Labels:
-        def elect(codes: Indices, says: Matrix) -> Labels:
-            return self.classes_[winners(vote(codes, says, len(self.classes_)), codes)]
+        best = self._consult(X, lambda codes, says: self._shares(codes, says).argmax(axis=1))
+        return self.classes_[best]
 
-        return self._consult(X, elect)
+    def _shares(self, codes: Indices, says: Matrix) -> Matrix:
+        return settle_ties(vote(codes, says, len(self.classes_)), codes)
 
 
 class KNeighborsRegressor(KNeighbors, Regressor):

@@ -49,7 +49,8 @@ def total_variance(means: Matrix, variances: Matrix, shares: Vector) -> Vector:
     `means` and `variances` are (classes, d), and `shares` (classes,) adds up to 1.
     """
     offsets = means - means[0]  # exactly zero for a constant feature
-    return shares @ (variances + (offsets - shares @ offsets) ** 2)
+    overall: Vector = shares @ (variances + (offsets - shares @ offsets) ** 2)
+    return overall
 
 
 def gaussian_log_likelihood(X: Matrix, means: Matrix, variances: Matrix) -> Matrix:
@@ -143,7 +144,7 @@ class GaussianNB(Classifier):
         curves, log_prior = (self.theta_[:, varies], self.var_[:, varies]), self._log_prior()
         answers = [
             read(gaussian_log_likelihood(X[rows, varies], *curves) + log_prior)
-            for rows in row_blocks(*X.shape, min_rows=64)
+            for rows in row_blocks(len(X), X.shape[1] // 2, min_rows=64)
         ]
         return np.concatenate(answers)
 

@@ -25,8 +25,9 @@ from scratchml.core.rules import DecisionPath, decision_path, tree_text
 from scratchml.numerics.arrays import Indices, Labels, Matrix, Vector, row_blocks
 from scratchml.numerics.cart import GrowthStep, TreeProblem, finished, grow
 from scratchml.numerics.impurity import ClassImpurity, Criterion, SquaredError
-from scratchml.numerics.levels import Level, dense_ranks
+from scratchml.numerics.levels import Level
 from scratchml.numerics.nodes import Growth, Nodes, descend, feature_importances, generations
+from scratchml.numerics.ranks import rank_columns
 
 
 def features_to_try(max_features: int | float | str | None, d: int) -> int:
@@ -59,6 +60,7 @@ class TreeModel(Estimator):
             "sqrt" or "log2". None tries all.
         max_leaf_nodes: keep this many leaves, by always splitting the leaf that gains most.
         random_state: the seed of the draws.
+        n_jobs: the number of threads, or -1 for one a core. It never changes the result.
     """
 
     criterion: str = "gini"
@@ -68,18 +70,20 @@ class TreeModel(Estimator):
     max_features: int | float | str | None = None
     max_leaf_nodes: int | None = None
     random_state: Seed = 0
+    n_jobs: int | None = -1
 
     def _problem(self, X: Matrix, criterion: Criterion) -> TreeProblem:
         most_leaves = self.max_leaf_nodes or len(X)
         return TreeProblem(
             X,
-            dense_ranks(X),
+            rank_columns(X),
             criterion,
             max_features=features_to_try(self.max_features, X.shape[1]),
             max_depth=min(self.max_depth or len(X), most_leaves - 1),
             max_leaves=self.max_leaf_nodes,
             min_samples_split=self.min_samples_split,
             min_samples_leaf=self.min_samples_leaf,
+            n_jobs=self.n_jobs,
         )
 
     def _check_parameters(self) -> None:
@@ -92,6 +96,8 @@ class TreeModel(Estimator):
         features_to_try(self.max_features, 1)
         if self.max_leaf_nodes is not None:
             check_count("max_leaf_nodes", self.max_leaf_nodes, at_least=2)
+        if self.n_jobs not in (None, -1):
+            check_count("n_jobs, unless -1,", self.n_jobs)
 
 
 class DecisionTree(TreeModel):
@@ -121,9 +127,11 @@ class DecisionTree(TreeModel):
         row, names = self._check_row(x), self.feature_names(feature_names)
         return decision_path(self.tree_, row, names, vars(self).get("classes_"))
 
-    def to_text(self, feature_names: Sequence[str] | None = None) -> str:
-        """Return the tree as nested rules."""
-        return tree_text(self.tree_, self.feature_names(feature_names), vars(self).get("classes_"))
+    def to_text(self, feature_names: Sequence[str] | None = None, decimals: int = 4) -> str:
+        """Return the tree as nested rules. `plots/trees.py` draws it."""
+        check_count("decimals", decimals)
+        names = self.feature_names(feature_names)
+        return tree_text(self.tree_, names, vars(self).get("classes_"), decimals)
 
     def feature_names(self, given: Sequence[str] | None = None) -> list[str]:
         """Return the names given, or else the data frame's, or else x[0], x[1], ..."""
@@ -148,7 +156,7 @@ class DecisionTree(TreeModel):
     def _grow(self, X: Matrix, criterion: Criterion) -> Iterator[GrowthStep]:
         n, d = X.shape
         problem, growth = self._problem(X, criterion), Growth()
-        root = Level(rows=np.arange(n), weights=np.ones(n, dtype=np.intp), sizes=np.array([n]))
+        root = Level(rows=np.arange(n), sizes=np.array([n]))
         rng = random_generator(self.random_state) if problem.max_features < d else None
         yield from grow(problem, root, growth, rng)
         self.tree_ = finished(problem, growth)

@@ -5,7 +5,8 @@ between every two neighbours. Make the best cut of all, and do the same in both 
 node is pure or may not be split. No split is ever reconsidered.
 
 Textbooks write that as a recursion. Here each pass of one loop splits every node of a level, which
-gives the same tree. `impurity.py` scores the cuts, and `levels.py` holds a level's nodes.
+gives the same tree. `grow` and `best_splits` are the whole idea. Beneath them, `impurity.py` scores
+the cuts, `levels.py` holds a level's nodes, and `nodes.py` the finished tree.
 """
 
 from collections.abc import Iterator
@@ -14,23 +15,29 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scratchml.numerics.arrays import CACHED_VALUES, Floats, Indices, Matrix, row_blocks
+from scratchml.numerics.arrays import CACHED_VALUES, Floats, Indices, Mask, Matrix, row_blocks
+from scratchml.numerics.counting import counted_cuts, worth_counting
 from scratchml.numerics.impurity import Criterion
-from scratchml.numerics.levels import TIE, Array, Level, node_sorter
+from scratchml.numerics.levels import TIE, Level
 from scratchml.numerics.nodes import Growth, Nodes, best_first
+from scratchml.numerics.ranks import FEW_VALUES, Ranking
+from scratchml.numerics.threads import map_on_threads
+
+WORTH_THREADS = 2**17  # a level with fewer (feature, sample) pairs is searched on one thread
 
 
 class TreeProblem(NamedTuple):
     """The data, and the limits on growth."""
 
     X: Matrix  # (n, d)
-    ranks: Array  # (d, n), from `dense_ranks`
+    ranking: Ranking  # of X
     criterion: Criterion
     max_features: int
     max_depth: int
     max_leaves: int | None = None
     min_samples_split: int = 2
     min_samples_leaf: int = 1
+    n_jobs: int | None = 1
 
 
 class Splits(NamedTuple):
@@ -39,6 +46,9 @@ class Splits(NamedTuple):
     features: Indices
     thresholds: Matrix
     gains: Matrix  # the share of the node's impurity that is removed, or -∞ if there is no cut
+
+    def of_nodes(self, chosen: Mask) -> "Splits":
+        return Splits(self.features[:, chosen], self.thresholds[:, chosen], self.gains[:, chosen])
 
 
 @dataclass(frozen=True)
@@ -71,17 +81,17 @@ def grow(
     nodes = growth.add_level(summary)
     for depth in range(problem.max_depth):
         mixed = (summary.impurity > 0) & (level.sizes >= smallest)
-        if not mixed.any():
-            return
         level, nodes = level.only(mixed), nodes[mixed]
+        if len(nodes) == 0:
+            return
 
         splits = offered_splits(problem, level, rng)
         best = splits.gains.max(axis=0)
         if not (possible := best > -np.inf).all():  # some nodes' rows cannot be told apart
-            if not possible.any():
-                return
             level, nodes, best = level.only(possible), nodes[possible], best[possible]
-            splits = Splits(*(part[:, possible] for part in splits))
+            splits = splits.of_nodes(possible)
+        if len(nodes) == 0:
+            return
         winners = (splits.gains >= best - TIE).argmax(axis=0)  # of equals, the first tried
         won = winners, np.arange(len(nodes))
         features, thresholds = splits.features[won], splits.thresholds[won]
@@ -102,24 +112,26 @@ def best_splits(problem: TreeProblem, level: Level, features: Indices) -> Splits
     neighbouring values that differ, if it leaves `min_samples_leaf` rows on each side. Of cuts
     with equal gain, the lowest is taken.
     """
-    n, d = problem.X.shape
-    sort, sweep = node_sorter(level, n), problem.criterion.sweep(level)
+    X, (n, d), m = problem.X, problem.X.shape, len(level.rows)
+    sweep = problem.criterion.sweep(level)
     too_near_an_end = edge_cuts(level, problem.min_samples_leaf)
-    shape = len(features), len(level.sizes)
-    splits = Splits(np.empty(shape, dtype=np.intp), np.empty(shape), np.empty(shape))
-    splits.features[:] = features
-    for tried in row_blocks(len(features), len(level.rows)):
-        order, tied = sort(problem.ranks.take(level.spread(features[tried] * n) + level.rows))
+    splits = blank_splits(features, len(level.sizes))
+
+    def search(block: slice) -> None:
+        tried = features[block]
+        order, tied = level.sorted_by(level.look_up(problem.ranking.ranks, tried), n)
         with np.errstate(divide="ignore", invalid="ignore"):  # a cut with nothing to its right
             gains = sweep(order)
         gains[:, too_near_an_end] = -np.inf
         np.copyto(gains[:, :-1], -np.inf, where=tied)
-        splits.gains[tried], cuts = level.first_best(gains)
+        splits.gains[block], cuts = level.first_best(gains)
 
-        below, above = level.rows.take(order.take([cuts, cuts + 1], mode="clip")) * d
-        splits.thresholds[tried] = midpoints(
-            problem.X.take(below + features[tried]), problem.X.take(above + features[tried])
-        )
+        below = X.take(level.rows.take(order.take(cuts)) * d + tried)
+        above = X.take(level.rows.take(order.take(cuts + 1, mode="clip")) * d + tried)
+        splits.thresholds[block] = midpoints(below, above)
+
+    n_jobs = problem.n_jobs if len(features) * m >= WORTH_THREADS else 1
+    map_on_threads(search, row_blocks(len(features), m), n_jobs)
     return splits
 
 
@@ -145,15 +157,35 @@ def offered_splits(problem: TreeProblem, level: Level, rng: np.random.Generator 
     """
     d, k = problem.X.shape[1], len(level.sizes)
     if rng is None:
-        return best_splits(problem, level, np.arange(d)[:, None])
-    splits = best_splits(problem, level, draw_features(d, problem.max_features, k, rng))
+        return quickest_splits(problem, level, np.arange(d)[:, None])
+    splits = quickest_splits(problem, level, draw_features(d, problem.max_features, k, rng))
     if problem.max_features < d and (stuck := splits.gains.max(axis=0) == -np.inf).any():
         n_stuck = int(stuck.sum())
-        others = best_splits(problem, level.only(stuck), draw_features(d, d, n_stuck, rng))
+        others = quickest_splits(problem, level.only(stuck), draw_features(d, d, n_stuck, rng))
         first_usable = (others.gains > -np.inf).argmax(axis=0), np.arange(n_stuck)
         for part, other in zip(splits, others, strict=True):
             part[0, stuck] = other[first_usable]
     return splits
+
+
+def quickest_splits(problem: TreeProblem, level: Level, features: Indices) -> Splits:
+    """Return `best_splits`, found by counting for any features that have few distinct values."""
+    ranking, criterion = problem.ranking, problem.criterion
+    if len(level.rows) < 256 or ranking.n_values.min() > FEW_VALUES:
+        return best_splits(problem, level, features)
+    splits = blank_splits(features, len(level.sizes))
+    if (few := worth_counting(ranking, criterion, level, features)).any():
+        cuts = counted_cuts(ranking, criterion, level, features[few], problem.min_samples_leaf)
+        splits.thresholds[few], splits.gains[few] = midpoints(cuts[1], cuts[2]), cuts[0]
+    if not few.all():
+        _, splits.thresholds[~few], splits.gains[~few] = best_splits(problem, level, features[~few])
+    return splits
+
+
+def blank_splits(features: Indices, k: int) -> Splits:
+    """Return room for the splits (f, k) on these features (f, k) or (f, 1)."""
+    shape = len(features), k
+    return Splits(features.repeat(k // features.shape[1], axis=1), np.empty(shape), np.empty(shape))
 
 
 def draw_features(d: int, f: int, k: int, rng: np.random.Generator) -> Indices:

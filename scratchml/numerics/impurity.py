@@ -1,103 +1,65 @@
-"""How mixed a tree's node is, and how much of that each possible cut would remove.
+"""How mixed a tree's node is, and how much of that a cut would remove.
 
 A cut sends weight L to the left and R to the right, out of W. With I for impurity, its gain is
 
     1 - (L·I(left) + R·I(right)) / (W·I(node)),
 
-the share of the node's impurity that it removes. Measuring both sides afresh for each of a node's
-n cuts would take n² steps. But with the samples in order, each cut differs from the one before by
-a single sample, so running sums give all the gains in n steps. That is called a sweep here.
+the share of the node's impurity that it removes. A criterion ties an impurity to the targets. It
+can `summarise` nodes, and it gives the gains of all their cuts in either of two ways: by a `sweep`
+along sorted samples (`sweeps.py`), or from a `count` of them in bins (`counting.py`).
 """
 
+import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from scratchml.numerics.arrays import Floats, Indices, Matrix, Vector
-from scratchml.numerics.levels import Array, Level
+from scratchml.numerics.levels import Level
+from scratchml.numerics.ranks import Array
+from scratchml.numerics.sweeps import (
+    Sweep,
+    entropy_sweep,
+    gini_sweep,
+    variance_gains,
+    variance_sweep,
+)
 
-# From f orders (f, m) of a level's samples to the gain (f, m) of a cut after each sample. A cut
-# after a node's last sample leaves nothing on the right, and its gain means nothing.
-Sweep: TypeAlias = Callable[[Indices], Matrix]
+# From the samples' bins (f, m) in a table of some shape (values, f, k), to the gain of a cut after
+# each bin and the weight to its left, both of that shape.
+Count: TypeAlias = Callable[[Indices, tuple[int, ...]], tuple[Floats, Array]]
 
 
-def gini(shares: Matrix) -> Vector:
-    """Return 1 - Σp² (k,) for k nodes, from the share p of each class in each (k, classes).
+def gini(shares: Floats) -> Floats:
+    """Return 1 - Σp² (...) from the share p of each class (classes, ...).
 
     It is the chance that two rows drawn from the node, with replacement, differ in class.
     """
-    impurity: Vector = 1 - np.einsum("kc,kc->k", shares, shares)
+    impurity: Floats = 1 - (shares * shares).sum(axis=0)
     return impurity
 
 
-def entropy(shares: Matrix) -> Vector:
-    """Return -Σp·log₂p (k,) for k nodes, from the share p of each class in each (k, classes).
+def entropy(shares: Floats) -> Floats:
+    """Return Σp·log₂(1/p) (...) from the share p of each class (classes, ...).
 
     It is the number of bits that it takes to name a row's class. An absent class adds nothing.
     """
-    surprise = np.log2(1 / np.where(shares > 0, shares, 1.0))
-    impurity: Vector = np.einsum("kc,kc->k", shares, surprise)
+    impurity: Floats = (shares * np.log2(1 / (shares + (shares == 0)))).sum(axis=0)
     return impurity
 
 
-def variance_gains(left_sums: Floats, left: Indices, right: Indices) -> Floats:
-    """Return S²/(L·R), the share of a node's variance that each cut removes.
+def class_gains(left: Array, node: Array, impurity: Callable[[Floats], Floats]) -> Floats:
+    """Return the gains (...) of cuts, from the class counts (classes, ...) on their left.
 
-    The node's targets have been given mean 0 and variance 1, so if those on the left add up to S,
-    those on the right add up to -S. Predicting each side's mean, S/L and -S/R, lowers the squared
-    error from W to W - S²/L - S²/R. L and R are the weights `left` and `right`, and W = L + R.
+    `node` has the counts of both sides together, and `impurity` is `gini` or `entropy`.
     """
-    return left_sums * left_sums / (left * right)
 
+    def cost(counts: Array) -> Floats:
+        weight: Floats = counts.sum(axis=0, dtype=float)
+        return weight * impurity(counts / weight)
 
-class Summary(NamedTuple):
-    """What is known of k nodes before they are split."""
-
-    weight: Indices  # (k,) how many rows, counting repeats
-    value: Matrix  # (k, classes) each class's share, or (k, 1) the mean target
-    impurity: Vector  # (k,)
-
-
-@dataclass(frozen=True)
-class SquaredError:
-    """The criterion for numbers: a node predicts its mean, and its impurity is its variance."""
-
-    targets: Vector  # (n,)
-
-    def summarise(self, level: Level) -> Summary:
-        means, variances, _ = node_moments(self.targets.take(level.rows), level)
-        return Summary(level.totals, means[:, None], variances)
-
-    def sweep(self, level: Level) -> Sweep:
-        return variance_sweep(self.targets.take(level.rows), level)
-
-
-@dataclass(frozen=True)
-class ClassImpurity:
-    """The criterion for classes: a node predicts their shares, judged by "gini" or "entropy"."""
-
-    codes: Indices  # (n,) each row's class, from 0
-    n_classes: int
-    name: str
-
-    def summarise(self, level: Level) -> Summary:
-        cells = level.owner * self.n_classes + self.codes.take(level.rows)
-        counts = np.bincount(cells, level.weights, minlength=len(level.sizes) * self.n_classes)
-        shares = counts.reshape(-1, self.n_classes) / level.totals[:, None]
-        return Summary(level.totals, shares, (gini if self.name == "gini" else entropy)(shares))
-
-    def sweep(self, level: Level) -> Sweep:
-        codes = self.codes.take(level.rows)
-        if self.name == "entropy":
-            return entropy_sweep(codes, level)
-        if self.n_classes == 2:  # Gini is then 2p(1 - p): twice the variance of the codes 0 and 1
-            return variance_sweep(codes.astype(float), level)
-        return gini_sweep(codes, level)
-
-
-Criterion: TypeAlias = SquaredError | ClassImpurity
+    return 1 - (cost(left) + cost(node - left)) / cost(node)
 
 
 def node_moments(targets: Vector, level: Level) -> tuple[Vector, Vector, Vector]:
@@ -108,84 +70,88 @@ def node_moments(targets: Vector, level: Level) -> tuple[Vector, Vector, Vector]
     """
     first = targets.take(level.starts)
     residuals = targets - level.spread(first)
-    offsets = level.sums(level.weights * residuals) / level.totals
+    offsets = level.sums(level.weigh(residuals)) / level.totals
     residuals -= level.spread(offsets)
-    return first + offsets, level.sums(level.weights * residuals**2) / level.totals, residuals
+    return first + offsets, level.sums(level.weigh(residuals * residuals)) / level.totals, residuals
 
 
-def variance_sweep(targets: Vector, level: Level) -> Sweep:
-    """Return the sweep for squared error on the samples' targets (m,).
-
-    Each node's standardised targets add up to zero, so one running sum along the whole level
-    starts afresh at every node by itself. They are counted in whole multiples of a tiny unit:
-    integers add up faster than floats, and to the same total in any order.
-    """
-    _, variances, residuals = node_moments(targets, level)
-    unit = level.totals.max() / 2.0**60  # no sum is larger than its node's weight
-    residuals *= level.weights * level.spread(1 / (unit * np.sqrt(variances)))
-    steps = residuals.astype(np.int64)
-    steps[level.starts] -= level.sums(steps)  # what rounding left over
-
-    def gains(order: Indices) -> Matrix:
-        left, right = level.sides(level.weights_in(order))
-        return variance_gains(steps.take(order).cumsum(axis=1) * unit, left, right)
-
-    return gains
+def running_counts(bins: Indices, shape: tuple[int, ...], weights: Array | None = None) -> Array:
+    """Count bins (f, m) into a table (..., values, f, k), and add it up along the values."""
+    repeated = None if weights is None else np.tile(weights, len(bins))
+    table = np.bincount(bins.ravel(), repeated, math.prod(shape)).reshape(shape)
+    return table.cumsum(axis=-3, dtype=np.intp if weights is None else weights.dtype)
 
 
-def gini_sweep(codes: Indices, level: Level) -> Sweep:
-    """Return the sweep for Gini impurity. With class counts c that add up to W, W·I = W - Σc²/W."""
-    squares = np.arange(level.totals.max() + 1) ** 2
-    return class_sweep(codes, level, squares, lambda weight, tally: weight - tally / weight)
+class Summary(NamedTuple):
+    """What is known of k nodes before they are split."""
+
+    weight: Indices  # (k,) how many rows, counting repeats
+    value: Matrix  # (k, classes) each class's share, or (k, 1) the mean target
+    impurity: Vector  # (k,)
 
 
-def entropy_sweep(codes: Indices, level: Level) -> Sweep:
-    """Return the sweep for entropy. With class counts c, W·I = W·log W - Σc·log c."""
-    counts = np.arange(level.totals.max() + 1)
-    terms = counts * np.log(np.maximum(counts, 1))
-    table = (terms * (2.0**60 / terms[-1])).astype(np.int64)  # a gain is a ratio: any unit will do
-    return class_sweep(codes, level, table, lambda weight, tally: table.take(weight) - tally)
+class SquaredError:
+    """The criterion for numbers (n,): a node predicts their mean, and is judged by variance."""
+
+    width = 2  # the sums that a bin holds
+
+    def __init__(self, targets: Vector) -> None:
+        self.targets = targets
+
+    def summarise(self, level: Level) -> Summary:
+        means, variances, _ = node_moments(self.targets.take(level.rows), level)
+        return Summary(level.totals, means[:, None], variances)
+
+    def sweep(self, level: Level) -> Sweep:
+        return variance_sweep(self._standardised(level), level)
+
+    def count(self, level: Level) -> Count:
+        targets = level.weigh(self._standardised(level))
+
+        def gains(bins: Indices, shape: tuple[int, ...]) -> tuple[Floats, Array]:
+            left = running_counts(bins, shape, level.weights)
+            return variance_gains(running_counts(bins, shape, targets), left, left[-1] - left), left
+
+        return gains
+
+    def _standardised(self, level: Level) -> Vector:
+        _, variances, residuals = node_moments(self.targets.take(level.rows), level)
+        residuals /= level.spread(np.sqrt(variances))
+        return residuals
 
 
-def class_sweep(
-    codes: Indices, level: Level, table: Indices, cost: Callable[[Indices, Indices], Array]
-) -> Sweep:
-    """Return the sweep for an impurity with W·I = cost(W, tally), where the tally is Σ table[c].
+class ClassImpurity:
+    """The criterion for classes (n,), numbered from 0: a node predicts their shares."""
 
-    A sample that crosses the cut changes the count c of its own class alone, and so just one term
-    of each side's tally. Lining the samples up by class shows what that count is as each crosses.
-    The work is then the same for a hundred classes as for three.
-    """
-    codes = codes.astype(np.min_scalar_type(codes.max()))  # bytes are sorted in a single pass
-    by_class = codes.argsort(kind="stable")
-    groups = _class_groups(codes, by_class, level)
-    tallies = np.zeros_like(level.totals)
-    np.add.at(tallies, level.owner.take(by_class[groups.starts]), table.take(groups.totals))
-    whole_tally, whole_cost = level.spread(tallies), level.spread(cost(level.totals, tallies))
+    def __init__(self, codes: Indices, n_classes: int, name: str) -> None:
+        self.codes, self.width, self.name = codes, n_classes, name
+        self.impurity = gini if name == "gini" else entropy
 
-    def gains(order: Indices) -> Matrix:
-        weights = level.weights_in(order)
-        left, right = level.sides(weights)
-        lined_up = codes.take(order).argsort(axis=1, kind="stable")
-        lined_up += np.arange(0, order.size, len(codes))[:, None]
-        crossing = weights.take(lined_up) if level.weighted else weights
-        crossed, waiting = groups.sides(crossing)
+    def summarise(self, level: Level) -> Summary:
+        k = len(level.sizes)
+        cells = self.codes.take(level.rows) * k + level.spread(np.arange(k))
+        shares = np.bincount(cells, level.weights, self.width * k).reshape(-1, k) / level.totals
+        return Summary(level.totals, shares.T.copy(), self.impurity(shares))
 
-        added, removed = np.empty_like(order), np.empty_like(order)
-        added.ravel()[lined_up] = table.take(crossed) - table.take(crossed - crossing)
-        removed.ravel()[lined_up] = table.take(waiting + crossing) - table.take(waiting)
-        left_cost = cost(left, level.running_sums(added, tallies))
-        right_cost = cost(right, whole_tally - level.running_sums(removed, tallies))
-        shares: Matrix = 1 - (left_cost + right_cost) / whole_cost
-        return shares
+    def sweep(self, level: Level) -> Sweep:
+        codes = self.codes.take(level.rows)
+        if self.name == "entropy":
+            return entropy_sweep(codes, level)
+        if self.width > 2:
+            return gini_sweep(codes, level)
+        # With two classes Gini is 2p(1 - p), which is twice the variance of the codes 0 and 1.
+        p = level.sums(level.weigh(codes)) / level.totals
+        return variance_sweep((codes - level.spread(p)) / level.spread(np.sqrt(p - p * p)), level)
 
-    return gains
+    def count(self, level: Level) -> Count:
+        codes = self.codes.take(level.rows)
+
+        def gains(bins: Indices, shape: tuple[int, ...]) -> tuple[Floats, Array]:
+            cells = bins + codes * math.prod(shape)  # a table for each class
+            left = running_counts(cells, (self.width, *shape), level.weights)
+            return class_gains(left, left[:, -1:], self.impurity), left.sum(axis=0)
+
+        return gains
 
 
-def _class_groups(codes: Indices, by_class: Indices, level: Level) -> Level:
-    """Return the samples in the order `by_class`, with a group for each class of each node."""
-    codes, owner = codes.take(by_class), level.owner.take(by_class)
-    edges = np.ones(len(codes) + 1, dtype=bool)
-    edges[1:-1] = (codes[1:] != codes[:-1]) | (owner[1:] != owner[:-1])
-    bounds = edges.nonzero()[0]
-    return Level(level.rows.take(by_class), level.weights.take(by_class), bounds[1:] - bounds[:-1])
+Criterion: TypeAlias = SquaredError | ClassImpurity

@@ -11,18 +11,25 @@ The tree is perfectly balanced, so it needs no pointers: cell 1 is the root, and
 children 2c and 2c + 1. All the queries go down together, as a list of (query, cell) pairs.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from scratchml.numerics.arrays import Floats, Indices, Mask, Matrix, Vector, row_blocks
-from scratchml.numerics.distances import squared_norms
-from scratchml.numerics.neighbours import Neighbours, nearest_of, stacked
+from scratchml.numerics.arrays import Floats, Indices, Matrix, Vector, row_blocks
+from scratchml.numerics.neighbours import (
+    Neighbours,
+    Shortlist,
+    kth_smallest,
+    nearest_of,
+    quotient_and_rest,
+    stacked,
+)
 
-LEAF_SIZE = 24  # a leaf holds at most this many rows, and more than half as many
+LEAF_SIZE = 32  # a leaf holds at most this many rows, and more than half as many
 MOST_PAIRS = 2**16  # a search that grows beyond this many (query, cell) pairs is done in halves
-ROUNDING = 1 + 1e-12  # the same squares, added in another order, can differ in the last digits
+FARTHEST = 1e305  # a squared distance beyond every real row, yet short of the second entries
 
 
 def box_distances(points: Matrix, low: Matrix, high: Matrix) -> Vector:
@@ -31,7 +38,11 @@ def box_distances(points: Matrix, low: Matrix, high: Matrix) -> Vector:
     The nearest place in a box is the point itself with each coordinate held between the box's
     `low` and `high`, so a point inside is at distance 0.
     """
-    return squared_norms(points - np.minimum(np.maximum(points, low), high))
+    gaps = np.maximum(points, low)
+    np.minimum(gaps, high, out=gaps)
+    gaps -= points
+    gaps *= gaps
+    return gaps @ np.ones(gaps.shape[1])
 
 
 @dataclass(frozen=True)
@@ -42,32 +53,34 @@ class SearchTrace:
     radius: float
     visited: Indices  # the cells within the radius, from the root down
     pruned: Indices  # the cells that were dropped, with everything beneath them
-    measured: Indices  # the rows in the leaves that were visited
+    candidates: Indices  # the rows in the leaves that were visited
 
 
 class KDTree:
-    """A balanced tree over the rows of X (n, d).
+    """A balanced tree over the `rows` of X (n, d).
 
     Cell c was cut on feature[c] at cut[c], and its rows lie between low[c] and high[c]. The leaves
     are the cells from `n_leaves` on, and leaf i holds rows[i]. A few rows are entered twice so
     that all leaves are equally full. Their second entries are numbered from n, and lie at infinity.
     """
 
-    def __init__(self, X: Matrix, leaf_size: int = LEAF_SIZE) -> None:
+    def __init__(self, X: Matrix, rows: Indices, leaf_size: int = LEAF_SIZE) -> None:
         n, d = X.shape
-        self.X, self.depth = X, ((n - 1) // leaf_size).bit_length()
+        self.X, self.depth = X, ((len(rows) - 1) // leaf_size).bit_length()
         self.n_leaves = 2**self.depth
         self.feature, self.cut = np.zeros(self.n_leaves, dtype=np.intp), np.zeros(self.n_leaves)
 
-        rows = np.arange(n + -n % self.n_leaves)[None]  # (cells, entries): first the root alone
+        second_entries = n + rows[: -len(rows) % self.n_leaves]
+        rows = np.append(rows, second_entries)[None]  # (cells, entries): first the root alone
         for _ in range(self.depth):
             rows = self._halve(rows)
         self.rows = rows
-        self.points: Floats = X.T.take(rows, axis=1, mode="wrap")  # (d, leaves, entries)
+        entries = X.take(rows.T, axis=0, mode="wrap")
+        self.points: Floats = entries.T.copy()  # (d, leaves, entries)
 
         self.low, self.high = np.zeros((2, 2 * self.n_leaves, d))
         for corner, extreme in (self.low, np.minimum), (self.high, np.maximum):
-            boxes = extreme.reduce(self.points.T.copy(), axis=0)
+            boxes = extreme.reduce(entries, axis=0)
             for level in range(self.depth, -1, -1):  # a parent's box holds its children's
                 corner[2**level : 2 ** (level + 1)] = boxes
                 boxes = extreme(boxes[:-1:2], boxes[1::2])
@@ -75,19 +88,17 @@ class KDTree:
 
     def query(self, Q: Matrix, k: int) -> Neighbours:
         """Return the k nearest rows to each row of Q (q, d)."""
-        _, limits = self._first_guess(Q, k)
-        return self._search(Q, limits, k)
+        return self._search(Q, self._first_guess(Q, k)[1], k)
 
     def trace(self, x: Vector, k: int) -> SearchTrace:
         """Return the cells that the search for one point (d,) visits and prunes."""
-        home, limits = self._first_guess(x[None], k)
-        levels = [(cells, near) for _, cells, near in self._descend(x[None], limits)]
-        cells, near = map(np.concatenate, zip(*levels, strict=True))
-        rows = self.rows[cells[near & (cells >= self.n_leaves)] - self.n_leaves]
-        radius = float(np.sqrt(limits[0]))
-        return SearchTrace(
-            int(home[0]), radius, cells[near], cells[~near], rows[rows < len(self.X)]
-        )
+        home, guess = self._first_guess(x[None], k)
+        limits = Shortlist(guess, k, len(x)).limits
+        _, cells, gaps = map(np.concatenate, zip(*self._descend(x[None], limits), strict=True))
+        visited, pruned = cells[gaps <= limits], cells[gaps > limits]
+        rows = self.rows[visited[visited >= self.n_leaves] - self.n_leaves]
+        radius = float(np.sqrt(guess[0]))
+        return SearchTrace(int(home[0]), radius, visited, pruned, rows[rows < len(self.X)])
 
     def _halve(self, rows: Indices) -> Indices:
         """Cut each cell (cells, entries) of a level at its median: (2·cells, entries/2)."""
@@ -98,51 +109,62 @@ class KDTree:
         order = values.argpartition(size // 2, axis=1) + np.arange(0, rows.size, size)[:, None]
         self.feature[n_cells : 2 * n_cells] = widest
         self.cut[n_cells : 2 * n_cells] = values.take(order[:, size // 2])
-        return rows.take(order).reshape(2 * n_cells, -1)
+        halves: Indices = rows.take(order).reshape(2 * n_cells, -1)
+        return halves
 
     def _first_guess(self, Q: Matrix, k: int) -> tuple[Indices, Vector]:
         """Return each query's own cell (q,), and the squared distance (q,) to its k-th row."""
-        wanted = -(-6 * k // self.rows.shape[1])  # leaves: spare rows make the guess tighter
+        wanted = math.ceil(6 * k / self.rows.shape[1])  # leaves: spare rows make the guess tighter
         height = min((wanted - 1).bit_length(), self.depth)
         homes, starts = np.ones(len(Q), dtype=np.intp), np.arange(0, Q.size, Q.shape[1])
         for _ in range(self.depth - height):
             homes = 2 * homes + (Q.take(starts + self.feature.take(homes)) >= self.cut.take(homes))
 
         points = self.points.reshape(len(self.points), self.n_leaves >> height, -1)
-        limits = np.empty(len(Q))
+        guess = np.empty(len(Q))
         for some in row_blocks(len(Q), points.shape[2]):
             squared = _cell_distances(points, homes[some] - points.shape[1], Q[some])
-            limits[some] = np.partition(squared, k - 1, axis=1)[:, k - 1]
-        return homes, np.minimum(limits * ROUNDING, np.finfo(float).max)
+            guess[some] = kth_smallest(squared, k)
+        return homes, np.minimum(guess, FARTHEST)
 
-    def _descend(self, Q: Matrix, limits: Vector) -> Iterator[tuple[Indices, Indices, Mask]]:
-        """Yield each level's pairs, as their queries and cells, and which are near enough."""
+    def _descend(self, Q: Matrix, limits: Vector) -> Iterator[tuple[Indices, Indices, Vector]]:
+        """Yield each level's pairs: their queries, their cells, and the squared gaps between."""
         queries, cells = np.arange(len(Q)), np.ones(len(Q), dtype=np.intp)
         for _ in range(self.depth + 1):
             boxes = self.low.take(cells, axis=0), self.high.take(cells, axis=0)
-            near = box_distances(Q.take(queries, axis=0), *boxes) <= limits.take(queries)
-            yield queries, cells, near
-            kept = near.nonzero()[0]
-            queries, left = queries.take(kept), 2 * cells.take(kept)
+            gaps = box_distances(Q.take(queries, axis=0), *boxes)
+            yield queries, cells, gaps
+            near = np.flatnonzero(gaps <= limits.take(queries))
+            queries, left = queries.take(near), 2 * cells.take(near)
             queries, cells = np.concatenate([queries, queries]), np.concatenate([left, left + 1])
 
-    def _search(self, Q: Matrix, limits: Vector, k: int) -> Neighbours:
+    def _search(self, Q: Matrix, guess: Vector, k: int) -> Neighbours:
         """Return the k nearest rows, given squared distances (q,) that they do not exceed."""
-        for level in self._descend(Q, limits):
+        shortlist = Shortlist(guess, k, Q.shape[1])
+        for level in self._descend(Q, shortlist.limits):
             if len(level[0]) > MOST_PAIRS and len(Q) > 1:
                 halves = slice(len(Q) // 2), slice(len(Q) // 2, None)
-                return stacked([self._search(Q[half], limits[half], k) for half in halves])
-        queries, cells, near = level
-        queries, leaves = queries[near], cells[near] - self.n_leaves
+                return stacked([self._search(Q[half], guess[half], k) for half in halves])
 
-        size, shortlist = self.rows.shape[1], []
+        # The closest leaves come first. Their rows shrink the radius, and spare many of the rest.
+        queries, cells, gaps = level
+        closest = gaps <= 0.25 * guess.take(queries)
+        for turn in closest, ~closest:
+            due = np.flatnonzero(turn & (gaps <= shortlist.limits.take(queries)))
+            self._scan(Q, queries.take(due), cells.take(due) - self.n_leaves, shortlist)
+            shortlist.tighten()
+        return nearest_of(self.X, Q, *shortlist.pairs(), k)
+
+    def _scan(self, Q: Matrix, queries: Indices, leaves: Indices, shortlist: Shortlist) -> None:
+        """Measure the rows of each (query, leaf) pair, and shortlist those within the limit."""
+        size = self.rows.shape[1]
         for pairs in row_blocks(len(leaves), size):
             query, leaf = queries[pairs], leaves[pairs]
             squared = _cell_distances(self.points, leaf, Q.take(query, axis=0))
-            pair, entry = np.divmod(np.flatnonzero(squared <= limits.take(query)[:, None]), size)
-            shortlist.append((query.take(pair), self.rows.take(leaf.take(pair) * size + entry)))
-        queries, rows = map(np.concatenate, zip(*shortlist, strict=True))
-        return nearest_of(self.X, Q, queries, rows, k)
+            hits = np.flatnonzero(squared <= shortlist.limits.take(query)[:, None])
+            pair, entry = quotient_and_rest(hits, size)
+            rows = self.rows.take(leaf.take(pair) * size + entry)
+            shortlist.add(query.take(pair), rows, squared.take(hits))
 
 
 def _cell_distances(points: Floats, cells: Indices, Q: Matrix) -> Matrix:

@@ -13,7 +13,7 @@ from scratchml.numerics.arrays import EPSILON, Indices, Matrix, Vector, blocks, 
 from scratchml.numerics.distances import squared_norms
 from scratchml.numerics.moments import rough_centre
 
-PAIRS_AT_ONCE = 2**19  # how many (query, row) pairs one matrix product compares
+QUERIES_AT_ONCE, PAIRS_AT_ONCE = 256, 2**18  # what one matrix product compares
 
 
 class Neighbours(NamedTuple):
@@ -36,8 +36,31 @@ def nearest_of(X: Matrix, Q: Matrix, queries: Indices, rows: Indices, k: int) ->
     keys = np.sort((queries * len(distinct) + ranks) * len(X) + rows)
     counts = np.bincount(queries)
     best = keys[(counts.cumsum() - counts)[:, None] + np.arange(k)]
-    query_and_rank, best_rows = np.divmod(best, len(X))
-    return Neighbours(np.sqrt(distinct[query_and_rank % len(distinct)]), best_rows)
+    query_and_rank, best_rows = quotient_and_rest(best, len(X))
+    _, best_ranks = quotient_and_rest(query_and_rank, len(distinct))
+    return Neighbours(np.sqrt(distinct.take(best_ranks)), best_rows)
+
+
+def quotient_and_rest(numbers: Indices, divisor: int) -> tuple[Indices, Indices]:
+    """Return np.divmod(numbers, divisor), which by itself is ten times slower."""
+    quotients = numbers // divisor
+    return quotients, numbers - quotients * divisor
+
+
+def first_copies(X: Matrix, k: int) -> Indices:
+    """Return the rows of X (n, d), less those that have k identical rows before them.
+
+    A tie goes to the earlier row, so those can never be among the k nearest. Identical rows have
+    the same projection on any direction, and sorting by that brings them together.
+    """
+    projections = X @ np.cos(np.arange(X.shape[1]))
+    ascending = np.sort(projections)
+    if not (ascending[k:] == ascending[:-k]).any():
+        return np.arange(len(X))
+    order = projections.argsort(kind="stable")
+    changes = np.append(0, (X[order[1:]] != X[order[:-1]]).any(axis=1)).cumsum()
+    surplus = order[k:][changes[k:] == changes[:-k]]
+    return np.delete(np.arange(len(X)), surplus)
 
 
 def stacked(parts: list[Neighbours]) -> Neighbours:
@@ -45,39 +68,79 @@ def stacked(parts: list[Neighbours]) -> Neighbours:
     return Neighbours(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def kth_smallest_bound(values: Matrix, k: int) -> Vector:
-    """Return (q,) a number that at least k entries in each row of values (q, n) do not exceed.
+def kth_smallest(values: Matrix, k: int) -> Vector:
+    """Return the k-th smallest (q,) of each row of values (q, n)."""
+    return np.partition(values, k - 1, axis=1)[:, k - 1]
 
-    Deal a row's entries into groups. The k smallest of the groups' minima are k different entries,
-    and with many groups they are nearly the k smallest of all. That costs far less than selecting.
+
+class Shortlist:
+    """The rows that may yet be among the k nearest to each of q queries.
+
+    A row's score is its squared distance less some number that depends only on the query, its
+    `offset`. `limits` (q,) are scores that the k nearest cannot exceed, whatever rounding does to
+    a sum over d features. They start from a `guess` that k rows are known to meet.
+
+    To lower a limit without sorting, the scores are dealt into groups. The k smallest of the
+    groups' minima belong to k different rows, and are nearly the k smallest of all.
     """
-    q, n = values.shape
-    n_groups = min(max(8 * k, 128), n)
-    minima = values[:, : n - n % n_groups].reshape(q, -1, n_groups).min(axis=1)
-    return np.partition(minima, k - 1, axis=1)[:, k - 1]
+
+    def __init__(self, guess: Vector, k: int, d: int, offsets: Vector | float = 0.0) -> None:
+        self.k, self.offsets, self.rounding = k, offsets, 16 * (d + 4) * EPSILON
+        self.limits = self._allowing_for_rounding(guess)
+        self.minima = np.full((len(guess), 4 << int(k).bit_length()), np.inf)
+        self.entries: list[tuple[Indices, Indices, Vector]] = []
+
+    def add(self, queries: Indices, rows: Indices, scores: Vector) -> None:
+        """Enter (query, row) pairs that are not yet on the list."""
+        self.entries.append((queries, rows, scores))
+        n_groups = self.minima.shape[1]  # a power of two, so that & takes the remainder
+        groups = np.arange(len(rows)) & (n_groups - 1)
+        np.minimum.at(self.minima.ravel(), queries * n_groups + groups, scores)
+
+    def tighten(self) -> None:
+        """Lower the limits to what the rows entered so far allow."""
+        lower = self._allowing_for_rounding(kth_smallest(self.minima, self.k))
+        self.limits = np.minimum(self.limits, lower)
+
+    def pairs(self) -> tuple[Indices, Indices]:
+        """Return the queries and rows that are still within the limits."""
+        queries, rows, scores = map(np.concatenate, zip(*self.entries, strict=True))
+        near = scores <= self.limits.take(queries)
+        return queries.compress(near), rows.compress(near)
+
+    def _allowing_for_rounding(self, scores: Vector) -> Vector:
+        return scores + self.rounding * (self.offsets + np.abs(scores))
 
 
 class BruteForce:
-    """Compares each query with all the rows of X (n, d), by one matrix product.
+    """Compares each query with all the `rows` of X (n, d), by matrix products.
 
-    ‖a - b‖² = ‖a‖² + (‖b‖² - 2a·b), and the first term is the same for all the rows b. The terms
-    can be far larger than their sum, so the shortlist allows for the worst that rounding can do.
+    ‖a - b‖² = ‖a‖² + (‖b‖² - 2a·b), and the first term is the same for all the rows b, so the
+    second is enough of a score. The rows are shuffled, so that the first few give a fair guess.
     """
 
-    def __init__(self, X: Matrix) -> None:
-        self.X, self.centre = X, rough_centre(X)
-        self.terms = np.empty((len(X), X.shape[1] + 1))  # each row is (b, ‖b‖²)
-        self.terms[:, -1] = squared_norms(np.subtract(X, self.centre, out=self.terms[:, :-1]))
+    def __init__(self, X: Matrix, rows: Indices) -> None:
+        rows = np.random.default_rng(0).permutation(rows)
+        self.X, self.rows, self.centre = X, rows, rough_centre(X)
+        self.terms = np.empty((len(rows), X.shape[1] + 1))  # each row is (b, ‖b‖²)
+        for some in row_blocks(len(rows), X.shape[1]):
+            B = X.take(rows[some], axis=0) - self.centre
+            self.terms[some, :-1], self.terms[some, -1] = B, squared_norms(B)
 
     def query(self, Q: Matrix, k: int) -> Neighbours:
         """Return the k nearest rows to each row of Q (q, d)."""
-        at_once = max(PAIRS_AT_ONCE // len(self.X), 32)
-        return stacked([self._search(Q[some], k) for some in blocks(len(Q), at_once)])
+        return stacked([self._search(Q[some], k) for some in blocks(len(Q), QUERIES_AT_ONCE)])
 
     def _search(self, Q: Matrix, k: int) -> Neighbours:
         A = Q - self.centre
-        scores = np.column_stack([-2 * A, np.ones(len(A))]) @ self.terms.T
-        bounds = kth_smallest_bound(scores, k)
-        bounds += 16 * (Q.shape[1] + 4) * EPSILON * (squared_norms(A) + np.abs(bounds))
-        queries, rows = np.divmod(np.flatnonzero(scores <= bounds[:, None]), len(self.X))
-        return nearest_of(self.X, Q, queries, rows, k)
+        query_terms = np.column_stack([-2 * A, np.ones(len(A))])
+        for tile in blocks(len(self.rows), max(PAIRS_AT_ONCE // len(Q), 8 * k)):
+            scores = query_terms @ self.terms[tile].T
+            if tile.start == 0:
+                guess = kth_smallest(scores[:, : max(8 * k, scores.shape[1] // 2)], k)
+                shortlist = Shortlist(guess, k, Q.shape[1], offsets=squared_norms(A))
+            hits = np.flatnonzero(scores <= shortlist.limits[:, None])
+            queries, places = quotient_and_rest(hits, scores.shape[1])
+            shortlist.add(queries, self.rows[tile].take(places), scores.take(hits))
+            shortlist.tighten()
+        return nearest_of(self.X, Q, *shortlist.pairs(), k)

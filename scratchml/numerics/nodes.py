@@ -33,7 +33,7 @@ class Nodes(NamedTuple):
 
     @property
     def is_leaf(self) -> Mask:
-        return self.threshold == np.inf
+        return np.isinf(self.threshold)
 
 
 def descend(nodes: Nodes, X: Matrix, rows: Indices, at: Indices) -> Indices:
@@ -62,7 +62,8 @@ def impurity_decreases(nodes: Nodes) -> Vector:
     """Return W·I(node) - L·I(left) - R·I(right) (nodes,), which is 0 for a leaf."""
     cost = nodes.weight * nodes.impurity
     left, right = nodes.children.T
-    return np.maximum(cost - cost[left] - cost[right], 0.0)
+    decreases: Vector = np.maximum(cost - cost[left] - cost[right], 0.0)
+    return decreases
 
 
 def feature_importances(nodes: Nodes, n_features: int) -> Vector:

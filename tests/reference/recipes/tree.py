@@ -1,0 +1,42 @@
+import numpy as np
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+CASES = {
+    "two classes": (2, {"max_depth": 3}),
+    "gini": (4, {"max_depth": 3, "min_samples_split": 20}),
+    "entropy": (4, {"criterion": "entropy", "min_samples_leaf": 12}),
+    "best first, classes": (4, {"max_leaf_nodes": 8}),
+    "numbers": (None, {"min_samples_leaf": 6}),
+    "best first, numbers": (None, {"max_leaf_nodes": 13}),
+}
+
+
+def make():
+    """Return the cases for the first random data set on which no split ties."""
+    return next(filter(None, map(cases_without_ties, range(100))))
+
+
+def cases_without_ties(data_seed):
+    rng = np.random.default_rng(data_seed)
+    X, queries = (rng.normal(size=(n, 3)).round(2) for n in (200, 40))
+    queries += 0.001  # never on a threshold, which scikit-learn holds in single precision
+    y = (np.sin(2 * X[:, 0]) + X[:, 1] * X[:, 2] + rng.normal(0, 0.3, len(X))).round(3)
+    values = {"X": X, "queries": queries.round(3)}
+    for name, (n_classes, parameters) in CASES.items():
+        tree = DecisionTreeClassifier if n_classes else DecisionTreeRegressor
+        target = y.argsort().argsort() * n_classes // len(y) if n_classes else y
+        fits = [tree(**parameters, random_state=seed).fit(X, target) for seed in range(20)]
+        model = fits[0]
+        # scikit-learn breaks ties at random, so its seeds agree only if no split ties.
+        if not all(np.array_equal(fit.tree_.threshold, model.tree_.threshold) for fit in fits):
+            return None
+        values[name] = {
+            "parameters": parameters,
+            "y": target,
+            "answers": (model.predict_proba if n_classes else model.predict)(queries),
+            "thresholds": np.sort(model.tree_.threshold[model.tree_.feature >= 0]),
+            "importances": model.feature_importances_,
+            "depth": model.get_depth(),
+            "leaves": model.get_n_leaves(),
+        }
+    return values

@@ -35,7 +35,7 @@ def restrict(user: int | None) -> None:
         import resource
 
         if user is not None:
-            for name in scratchml.__all__:  # load them now: that user may be unable to
+            for name in dir(scratchml):  # load the algorithms now: that user may be unable to
                 getattr(scratchml, name)
             os.setgroups([])
             os.setgid(user)

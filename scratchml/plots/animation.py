@@ -76,7 +76,7 @@ class Animation(Generic[Step]):
         # Lay the figure out once, or the panels would shift whenever a title changes.
         if self.figure.get_constrained_layout():
             self.frame(self.still).draw_without_rendering()
-            self.figure.set_layout_engine("none")
+            self.figure.set_layout_engine(None)
         film = FuncAnimation(
             self.figure, lambda at: [self.frame(at)], list(positions), list, interval=600
         )
@@ -116,4 +116,6 @@ class Animation(Generic[Step]):
 
 def _without_downloads(player: str) -> str:
     player = re.sub(r"<link\b[^>]*>", "", player)
-    return re.sub(r'<i class="fa fa-([^"]+)"></i>', lambda icon: BUTTONS[icon[1]], player)
+    return re.sub(
+        r'<i class="fa fa-([^"]+)"></i>', lambda icon: BUTTONS.get(icon[1], icon[1]), player
+    )

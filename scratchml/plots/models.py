@@ -62,7 +62,9 @@ def draw_band(
     axes.plot(x, mean, color=colour, label=label, zorder=4)
     if std is not None:
         low, high = mean - 2 * std, mean + 2 * std
-        axes.fill_between(x, low, high, color=colour, alpha=0.2, linewidth=0, label="±2σ")
+        axes.fill_between(
+            x, low, high, color=colour, alpha=0.2, linewidth=0, label="two standard deviations"
+        )
 
 
 def plot_decision_regions(

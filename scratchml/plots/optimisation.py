@@ -71,8 +71,9 @@ def plot_path(
     across, up = (padded_range(column[np.isfinite(column)], 0.2) for column in visited.T)
     draw_contours(axes, function, limits or (across, up))
     for (name, points), colour in zip(paths.items(), cycle(COLOURS)):
-        draw_path(axes, points, colour, name or "path")
-    legend_below(figure, columns=3)
+        draw_path(axes, points, colour, name)
+    if any(paths):
+        legend_below(figure, columns=3)
     return figure
 
 

@@ -4,6 +4,7 @@ import inspect
 import sys
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from html import escape
 from typing import Any
 
@@ -26,10 +27,12 @@ def show_table(title: str, rows: Sequence[Mapping[str, Any]], digits: Digits) ->
 
 def show_source(function: Callable[..., Any]) -> None:
     """Show a function or a class as it stands in its file at this moment."""
-    try:
-        source = textwrap.dedent(inspect.getsource(function)).rstrip()
-    except (OSError, TypeError):  # a reader's own version need not come from a file
-        show_paragraph(f"The source of {getattr(function, '__name__', function)} is not in a file.")
+    source = None
+    if "<locals>" not in function.__qualname__:  # a reader's version comes in a wrapper
+        with suppress(OSError):  # or from no file at all
+            source = textwrap.dedent(inspect.getsource(function)).rstrip()
+    if source is None:
+        show_paragraph("Here your own function stands in for the library's.")
         return
     origin = f"From `{function.__module__}`:"
     text = f"{origin}\n\n{textwrap.indent(source, '    ')}"

@@ -158,9 +158,9 @@ def _plain(value: Any) -> Any:
 
 
 def _numbers(values: Any) -> str:
-    """Write a number, or an array of them in brackets, to four significant digits."""
+    """Write a number, or an array of them in brackets, to five significant digits."""
     if np.ndim(values) == 0:
-        return format_number(float(values), ".4g")
+        return format_number(float(values), ".5g")
     return f"[{', '.join(map(_numbers, values))}]"
 
 

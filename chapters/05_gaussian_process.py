@@ -1,0 +1,243 @@
+# %% [markdown]
+# # Gaussian processes
+#
+# The air on Mauna Loa is sampled for CO₂ every week. Suppose that most of five years' records were
+# lost, and among them half a year in a row. We want to fill in the rest, and to say how sure we
+# are: quite sure beside a reading, and much less so in the gap. A least-squares curve does not say
+# that, and we would first have to guess its formula.
+
+# %%
+import numpy as np
+
+from scratchml.datasets.bundled import load_co2
+from scratchml.plots import gaussian_process as plots
+from scratchml.runner import begin
+
+report = begin("gaussian_process")
+report.source("Keeling and Whorf's CO₂ at Mauna Loa", simulated=False)
+rng = np.random.default_rng(report.seed)
+
+dates, ppm = load_co2()
+years = dates[:, 0]
+period, gap = (years >= 1992) & (years < 1997), (years >= 1994.2) & (years < 1994.7)
+kept = np.sort(rng.choice(np.flatnonzero(period & ~gap), 50, replace=False))
+X, y = dates[kept], ppm[kept]
+report.figure("readings", plots.plot_readings(X, y))
+
+# %% [markdown]
+# ## The idea
+#
+# Assume no formula, only that nearby points have similar values. Say it with a normal
+# distribution: the curve's values at any set of points are jointly normal, with mean zero (we
+# subtract the readings' mean first) and a covariance that fades with distance:
+#
+# $$k(x, x') = s^2 \exp\left(-\frac{(x - x')^2}{2 l^2}\right)$$
+#
+# This $k$ is the *kernel*. The curve strays about $s$ from its mean, and takes about the *length
+# scale* $l$ to change its mind. That is a belief about whole curves, the *prior*, and we can draw
+# from it. If $K = LL^\top$ is a covariance matrix with its triangular *Cholesky factor*, and $z$ is
+# independent normal noise, then $Lz$ has the covariance $K$.
+
+# %%
+from scratchml.gaussian_process import sample_normal
+from scratchml.numerics.kernels import RBF
+
+grid, noise = np.linspace(0, 5, 150)[:, None], rng.standard_normal((150, 3))
+draws = {
+    length: sample_normal(np.zeros(150), RBF(length)(grid, grid), noise) for length in (0.2, 1)
+}
+report.figure("prior", plots.plot_prior_draws(grid[:, 0], draws), simulated=True)
+
+# %% [markdown]
+# To learn is to keep only the curves that pass near the readings. Each reading has noise of its
+# own, of size $\sigma$, so the readings $y$ have the covariance $K_{ij} = k(x_i, x_j)$, plus
+# $\sigma^2$ on the diagonal. Let $f$ be the curve's value at a new point, and let the vector $k_*$
+# hold its covariance with each reading.
+#
+# Now split $f$ in two: $f = k_*^\top K^{-1} y + r$. The rest, $r$, has the covariance
+# $k_*^\top - k_*^\top K^{-1} K = 0$ with the readings, and for jointly normal variables that means
+# independent. So seeing $y$ fixes the first part, and tells us nothing about the second:
+#
+# $$\text{mean} = k_*^\top K^{-1} y$$
+#
+# $$\text{variance} = s^2 - k_*^\top K^{-1} k_*$$
+#
+# With $\alpha = K^{-1} y$, the mean is a sum of bumps, one on each reading, with the heights
+# $s^2 \alpha_i$. The variance is the prior's, less what the readings explain.
+#
+# Which $l$, $s$ and $\sigma$? The same normal distribution says how probable our readings were,
+# before we saw them. The logarithm of this *marginal likelihood* is a sum of two terms:
+#
+# $$\text{data fit} = -\frac{1}{2} y^\top K^{-1} y$$
+#
+# $$\text{complexity} = -\frac{1}{2} \log |K| - \frac{n}{2} \log 2\pi$$
+#
+# The first is high when these readings are typical of the prior. The second is high when few others
+# would be, since $\sqrt{|K|}$ measures the volume over which the prior spreads its bets. A prior
+# that can explain anything has little probability left for what happened.
+#
+# ## By hand
+#
+# We read 3 at $x = 0$ and $-3$ at $x = 1$. Let $s = 2$ and $\sigma = 1$, and choose $l$ so that
+# the kernel is $4 \cdot 2^{-d^2}$ at the distance $d$. What is the curve at $x = -1$?
+#
+# 1. $K$ has $4 + 1 = 5$ on its diagonal and 2 off it.
+# 2. $K\alpha = y$ is solved by $\alpha = (1, -1)$.
+# 3. The new point is 1 and 2 away from the readings, so $k_* = (2, 0.25)$. The mean is
+#    $k_*^\top \alpha = 1.75$.
+# 4. $|K| = 21$, and $21 K^{-1}$ has 5 on its diagonal and $-2$ off it. The readings explain
+#    $(20 - 2 + 0.3125)/21 = 0.872$ of the prior's variance of 4, and leave 3.128.
+# 5. The data fit is $-\frac{1}{2} y^\top \alpha = -3$, and the complexity is
+#    $-\frac{1}{2} \log 21 - \log 2\pi = -3.360$.
+#
+# ## The code
+#
+# One factor $L$ serves for everything. Solving with a triangle is mere substitution, and $|K|$ is
+# the squared product of its diagonal.
+
+# %%
+from scratchml.gaussian_process import (
+    likelihood_terms,
+    posterior_mean,
+    posterior_variance,
+    reading_covariance,
+)
+from scratchml.numerics.cholesky import cholesky, cholesky_solve, factor_block, solve_lower
+from scratchml.numerics.hyperparameters import Prior
+
+report.code(factor_block, posterior_mean, posterior_variance, likelihood_terms)
+
+# %%
+prior = Prior(RBF(1 / np.sqrt(2 * np.log(2))), signal_std=2, noise_std=1)
+points, readings, new = np.array([[0.0], [1]]), np.array([3.0, -3]), np.array([[-1.0]])
+K = reading_covariance(prior, points)
+report.check("K", K, [[5, 2], [2, 5]], within=1e-6)
+
+L, cross = cholesky(K), prior.covariance(points, new)
+alpha = cholesky_solve(L, readings)
+report.check("α", alpha, [1, -1], within=1e-6)
+report.check("the mean", posterior_mean(cross, alpha), [1.75], within=1e-6)
+variance = posterior_variance(prior.variance(new), solve_lower(L, cross))
+report.check("the variance", variance, [3.128], within=5e-4)
+report.check("the data fit and the complexity", likelihood_terms(L, readings), [-3, -3.36], 5e-4)
+
+# %% [markdown]
+# ## Watch it run
+#
+# `fit` tries a coarse grid of values, and from the best of them climbs the marginal likelihood
+# with the last lesson's L-BFGS. No rows are held out. The band is two standard deviations of a new
+# reading, so it includes the noise.
+
+# %%
+from scratchml.gaussian_process import GaussianProcessRegressor
+
+model = GaussianProcessRegressor()
+rows: list[dict[str, object]] = []
+on_the_way = []
+for step in model.fit_steps(X, y):
+    kernel, s, sigma = step.prior
+    length = float(np.ravel(kernel.length_scale)[0])
+    on_the_way.append(GaussianProcessRegressor("rbf", length, s, sigma).fit(X, y))
+    terms = {"data_fit": step.evidence.data_fit, "complexity": step.evidence.complexity}
+    values = {"l_years": length, "s_ppm": s, "σ_ppm": sigma}
+    rows.append({"iteration": step.iteration, **values, **terms, "sum": step.evidence.value})
+report.table("search", "The search for l, s and σ", rows, {"l_years": 3})
+report.animation("search", plots.animate_search(on_the_way, X, y))
+
+# %% [markdown]
+# Why did it stop there? Hold $s$ and $\sigma$, and move the length scale yourself.
+
+# %%
+lengths = model.length_scale_[0] * 2 ** np.linspace(-3, 2, 21)
+models = [
+    GaussianProcessRegressor("rbf", length, model.signal_std_, model.noise_std_).fit(X, y)
+    for length in lengths
+]
+both_terms = np.array([likelihood_terms(fitted.L_, y - y.mean()) for fitted in models])
+report.animation("length_scale", plots.animate_length_scale(models, both_terms, X, y))
+
+# %% [markdown]
+# With a short length scale, the curve reaches every reading and forgets it at once. It would have
+# fitted any readings, and the complexity term charges for that. With a long one it is too stiff to
+# follow the seasons, and the data fit collapses. The sum peaks in between.
+#
+# ## Break it
+#
+# > **Predict.** The process has seen five summers. What does it forecast for the next three? And
+# > how often does its band hold the truth, in the lost weeks and in the future?
+
+# %%
+from scratchml.evaluation import interval_coverage, rmse
+
+future = (years >= 1997) & (years < 2000)
+lost = period & ~gap & ~np.isin(np.arange(len(years)), kept)
+rows = []
+for name, weeks in {"scattered": lost, "the gap": gap, "the future": future}.items():
+    mean, std = model.predict(dates[weeks], return_std=True)
+    inside = interval_coverage(ppm[weeks], mean, std)
+    errors = {"rmse_ppm": rmse(ppm[weeks], mean), "mean_std_ppm": std.mean()}
+    rows.append({"weeks": name, **errors, "inside_the_band": inside})
+report.table("held_out", "Weeks that the process never saw", rows, {"inside_the_band": ".0%"})
+shown = period | future
+report.figure("forecast", plots.plot_forecast(model, X, y, years[shown], ppm[shown]))
+
+# %% [markdown]
+# A few length scales past the last reading, $k_*$ is all but zero, and the forecast is the prior
+# again. This kernel knows nothing of seasons or trends. Two standard deviations should hold about
+# 95% of new readings, but the band is only as honest as the kernel's assumptions.
+#
+# > **Predict.** Suppose that the readings are exact, so $\sigma = 0$. Put more and more of them on
+# > the same interval. Surely more data can only help?
+
+# %%
+from scratchml.numerics.cholesky import cholesky_with_jitter
+
+rows = []
+for n in (5, 10, 20, 40):
+    close = np.linspace(0, 3, n)[:, None]
+    K = RBF(1.0)(close, close)
+    try:
+        cholesky(K)
+        outcome = "works"
+    except np.linalg.LinAlgError:
+        outcome = "fails"
+    smallest, jitter = np.linalg.eigvalsh(K)[0], cholesky_with_jitter(K)[1]
+    rows.append({"points": n, "least_eigenvalue": smallest, "cholesky": outcome, "jitter": jitter})
+report.table(
+    "jitter", "A kernel matrix without noise", rows, {"least_eigenvalue": ".1e", "jitter": "g"}
+)
+
+# %% [markdown]
+# On so smooth a curve, each point is all but determined by its neighbours. In exact arithmetic the
+# smallest eigenvalue stays positive, but it falls below the rounding error, and the factorisation
+# meets the square root of a negative number. The cure is *jitter*: a trace of noise on the
+# diagonal, which lifts every eigenvalue. The library always adds some.
+#
+# ## Questions
+#
+# 1. Double every reading, and keep $l$, $s$ and $\sigma$. What happens to the mean and the band?
+# 2. With $\sigma = 0$, what are the mean and the variance at one of the readings?
+# 3. Ten times as many readings take how much more time and memory?
+# 4. Which kernel would forecast the CO₂ better?
+#
+# <details><summary>Answers</summary>
+#
+# 1. The mean doubles. The band keeps its width, because the variance has no $y$ in it. It depends
+#    on where you measured, so you can plan an experiment before you run it.
+# 2. $k_*$ is then a column of $K$, so $K^{-1} k_*$ picks out that reading. The mean is the reading
+#    and the variance is zero.
+# 3. A thousand times the time for the factor, and a hundred times the memory.
+#    `SparseGaussianProcessRegressor` sums up the readings at a few chosen points instead.
+# 4. A sum, since a sum of independent curves has the sum of their kernels: one with a length scale
+#    of decades for the trend, and a periodic one, under which weeks a year apart are alike.
+#
+# </details>
+#
+# ## Exercise
+#
+# Write it yourself: `scratchml start gaussian_process` gives you the functions without their
+# bodies, and `scratchml check gaussian_process.py` marks them. Then
+# `scratchml run gaussian_process --with gaussian_process.py` runs this lesson on your code.
+
+# %%
+report.finish()

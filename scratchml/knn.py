@@ -73,9 +73,18 @@ def weighted_mean(targets: Floats, says: Matrix) -> Floats:
     return mean
 
 
-def suits_a_tree(n: int, d: int) -> bool:
-    """Return whether a KD-tree beats brute force, which takes more rows with every feature."""
-    return n >= 250 << d
+def quickest_index(X: Matrix, rows: Indices, k: int) -> BruteForce | KDTree:
+    """Return a KD-tree over these rows of X (n, d) if it would skip most of them, or brute force.
+
+    Few rows or many features settle it. In between, it depends on how many dimensions the rows
+    really fill, so a tree is built and tried.
+    """
+    d = X.shape[1]
+    if d <= 16 and len(rows) >= 128 * d:
+        tree = KDTree(X, rows)
+        if tree.share_searched(k) < 1 / (d + 1):  # a matrix product is this much quicker per row
+            return tree
+    return BruteForce(X, rows)
 
 
 @dataclass(frozen=True)
@@ -159,7 +168,7 @@ class KNeighbors(Estimator):
         """Return an index of the rows of X that can be among any query's k nearest."""
         rows = first_copies(X, k)
         if self.algorithm == "auto":
-            return (KDTree if suits_a_tree(len(rows), X.shape[1]) else BruteForce)(X, rows)
+            return quickest_index(X, rows, k)
         return (KDTree if self.algorithm == "kd_tree" else BruteForce)(X, rows)
 
     def _index_for(self, k: int) -> BruteForce | KDTree:

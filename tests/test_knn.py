@@ -93,8 +93,9 @@ def test_changing_the_data_after_the_fit_changes_nothing():
 
 def test_the_search_is_chosen_by_shape_and_threads_change_nothing():
     rng = np.random.default_rng(0)
-    X, y = rng.normal(size=(5000, 20)), rng.normal(size=5000)
+    X, y = rng.normal(size=(5000, 12)), rng.normal(size=5000)
     assert isinstance(KNeighborsRegressor().fit(X, y).index_, BruteForce)
+    assert isinstance(KNeighborsRegressor().fit(X[:, :2] @ X[:2], y).index_, KDTree)  # a plane
     one, two = (KNeighborsRegressor(n_jobs=n).fit(X[:, :2], y) for n in (1, 2))
     assert isinstance(one.index_, KDTree)
     assert_array_equal(one.predict(X[:, 2:4]), two.predict(X[:, 2:4]))

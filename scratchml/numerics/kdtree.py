@@ -100,6 +100,13 @@ class KDTree:
         radius = float(np.sqrt(guess[0]))
         return SearchTrace(int(home[0]), radius, visited, pruned, rows[rows < len(self.X)])
 
+    def share_searched(self, k: int) -> float:
+        """Return the share of the leaves that a search visits, judged on a few of the rows."""
+        Q = self.X[:: 1 + len(self.X) // 16]
+        limits = self._first_guess(Q, k)[1]
+        *_, (queries, _, gaps) = self._descend(Q, limits)
+        return float(np.sum(gaps <= limits.take(queries)) / (len(Q) * self.n_leaves))
+
     def _halve(self, rows: Indices) -> Indices:
         """Cut each cell (cells, entries) of a level at its median: (2·cells, entries/2)."""
         n_cells, size = rows.shape

@@ -232,7 +232,7 @@ report.table("units", "The first principal axis", rows)
 #
 # Write PCA yourself: `scratchml start pca` gives you the functions without their bodies, and
 # `scratchml check pca.py` marks them. Then `scratchml run pca --with pca.py` runs this lesson on
-# your code.
+# your code. For the rotations, go on to `scratchml start jacobi`.
 
 # %%
 report.finish()

@@ -245,7 +245,8 @@ report.say(f"Tossing a coin has the loss log 2 = {np.log(2):.3f}.")
 #
 # Write it yourself: `scratchml start backpropagation` gives you the functions without their bodies,
 # and `scratchml check backpropagation.py` marks them. Then
-# `scratchml run backpropagation --with backpropagation.py` runs this lesson on your code.
+# `scratchml run backpropagation --with backpropagation.py` runs this lesson on your code. For the
+# optimiser, go on to `scratchml start adam`.
 
 # %%
 report.finish()

@@ -239,7 +239,7 @@ report.table("slip", "A right and a wrong gradient", rows, {"value": ".2e"})
 #
 # Write it yourself: `scratchml start lbfgs` gives you the functions without their bodies, and
 # `scratchml check lbfgs.py` marks them. Then `scratchml run lbfgs --with lbfgs.py` runs this lesson
-# on your code.
+# on your code. For the Wolfe conditions, go on to `scratchml start line_search`.
 
 # %%
 report.finish()

@@ -237,7 +237,8 @@ report.table(
 #
 # Write it yourself: `scratchml start gaussian_process` gives you the functions without their
 # bodies, and `scratchml check gaussian_process.py` marks them. Then
-# `scratchml run gaussian_process --with gaussian_process.py` runs this lesson on your code.
+# `scratchml run gaussian_process --with gaussian_process.py` runs this lesson on your code. The
+# factor and its solves are in `scratchml start cholesky`.
 
 # %%
 report.finish()

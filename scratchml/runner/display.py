@@ -12,7 +12,9 @@ from scratchml.runner.text import Digits, format_table, html_table, printable
 
 
 def in_notebook() -> bool:
-    return "ipykernel" in sys.modules
+    """Tell whether this process is a Jupyter kernel, and has not merely imported one."""
+    ipython = sys.modules.get("IPython")
+    return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
 
 
 def show_paragraph(prose: str, kind: str = "result") -> None:

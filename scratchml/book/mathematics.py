@@ -1,0 +1,31 @@
+"""LaTeX as MathML, which browsers typeset themselves.
+
+latex2mathml does the translating. But TeX spaces a symbol by its neighbours, and MathML by its
+place in the row, so a few symbols must be told what they are.
+"""
+
+import re
+from collections.abc import Mapping
+from html import unescape
+from typing import Any
+
+from latex2mathml.converter import convert
+
+THIN_SPACE = '<mspace width="0.17em"/>'
+FUNCTION = r"<m[io]>(?:sin|cos|tan|tanh|exp|log|ln|lg)</m[io]>"
+SPACING = {
+    r"([(\[,=≈≤≥←→]</mo>)<mo>−": r'\1<mo form="prefix">−',  # a sign, not a subtraction
+    r"<mo[^>]*>([/⊤])</mo>": r'<mo lspace="0" rspace="0">\1</mo>',
+    r'<mo[^>]*stretchy="false"[^>]*>([|‖])': r'<mo stretchy="false" lspace="0" rspace="0">\1',
+    rf"(</mi>|</mn>|</msub>|\)</mo>)({FUNCTION})": rf"\1{THIN_SPACE}\2",
+    rf"(?<!<msub>)(?<!<msup>)({FUNCTION})(?=<m[in]>|<msub>)": rf"\1{THIN_SPACE}",
+}
+
+
+def mathml(latex: str, options: Mapping[str, Any]) -> str:
+    """Translate one formula. `options` is markdown-it's, and says if it has a line of its own."""
+    markup: str = convert(latex, display="block" if options["display_mode"] else "inline")
+    markup = re.sub(r"&#x(?!0*(?:26|3C);)\w+;", lambda code: unescape(code[0]), markup)
+    for pattern, spaced in SPACING.items():
+        markup = re.sub(pattern, spaced, markup)
+    return markup

@@ -1,0 +1,115 @@
+"""Every lesson runs, has all its parts, and shows what its text says that it shows."""
+
+import re
+from functools import cache
+
+import pytest
+
+from scratchml.classroom.catalogue import EXERCISES
+from scratchml.runner.contents import chapters
+from tests.support import run_chapter
+
+LESSONS = [chapter for chapter in chapters() if int(chapter.path.stem[:2]) <= 10]
+every_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    """Return a function that gives a lesson's results and folder. Each lesson runs once."""
+
+    @cache
+    def run(name):
+        folder = tmp_path_factory.mktemp(name)
+        return run_chapter(name, folder, "--quick"), folder
+
+    return run
+
+
+def column(run, lesson, table, key):
+    return [row[key] for row in run(lesson)[0]["tables"][table]]
+
+
+@every_lesson
+def test_the_numbers_in_the_text_are_those_of_the_code(run, lesson):
+    results, _ = run(lesson.name)
+    assert results["checks"]
+    assert [what for what, agrees in results["checks"].items() if not agrees] == []
+
+
+@every_lesson
+def test_a_run_leaves_tables_and_an_animation_with_its_still(run, lesson):
+    results, folder = run(lesson.name)
+    assert results["tables"]
+    assert all(results["tables"].values())
+    animations = list(folder.glob("*.html"))
+    assert animations
+    for page in animations:
+        assert 'type="range"' in page.read_text(encoding="utf-8")
+        assert page.with_suffix(".png").read_bytes().startswith(b"\x89PNG")
+
+
+@every_lesson
+def test_a_lesson_has_all_its_parts_and_names_real_exercises(lesson):
+    text = lesson.path.read_text(encoding="utf-8")
+    parts = ["By hand", "The code", "Watch it run", "Break it", "Questions", "Exercise"]
+    assert [title for title in re.findall(r"(?m)^# ## (.*)", text) if title in parts] == parts
+    assert "report.code(" in text
+    assert "**Predict.**" in text
+    named = re.findall(r"`scratchml start (\w+)`", text)
+    assert lesson.name in named
+    assert set(named) <= set(EXERCISES)
+
+
+def test_least_squares_overfits_and_leaks(run):
+    training = column(run, "least_squares", "degrees", "training")
+    new = column(run, "least_squares", "degrees", "new_readings")
+    assert training == sorted(training, reverse=True)
+    assert min(new[0], new[-1]) > min(new) > training[-1]
+    unpenalised, *penalised = column(run, "least_squares", "ridge", "new_readings")
+    assert min(penalised) < unpenalised
+    leaky, honest = column(run, "least_squares", "leakage", "r2")
+    assert leaky > 0.4 > 0.1 > honest
+    shuffled = column(run, "least_squares", "forecast", "shuffled_weeks")
+    future = column(run, "least_squares", "forecast", "the_future")
+    assert shuffled.index(min(shuffled)) == future.index(max(future))
+
+
+def test_pca_loses_what_it_drops_and_depends_on_units(run):
+    off_diagonal = column(run, "pca", "jacobi", "off_diagonal")
+    assert off_diagonal == sorted(off_diagonal, reverse=True)
+    assert off_diagonal[-1] < 1e-14
+    lost = column(run, "pca", "rebuilt", "squared_error")
+    assert lost == pytest.approx(column(run, "pca", "rebuilt", "eigenvalues_dropped"))
+    cm, mm, standard_cm, standard_mm = column(run, "pca", "units", "sepal_width")
+    assert abs(cm) < 0.1 < 0.9 < mm
+    assert standard_cm == pytest.approx(standard_mm)
+
+
+def test_the_network_learns_and_gradients_vanish(run):
+    loss = column(run, "backpropagation", "training", "loss")
+    assert loss[-1] < loss[0] / 10
+    saturated = column(run, "backpropagation", "training", "saturated_2")
+    assert saturated[-1] > saturated[0]
+    with_tanh, with_sigmoid = column(run, "backpropagation", "depth", "ratio")
+    assert with_sigmoid < 1e-3 * with_tanh
+    centred, shifted = column(run, "backpropagation", "scaling", "final_loss")
+    assert centred < 0.1 < 0.5 < shifted
+
+
+def test_lbfgs_beats_descent_and_needs_its_search_and_a_true_gradient(run):
+    descent, _, lbfgs = column(run, "lbfgs", "memory", "evaluations")
+    assert descent > 5 * lbfgs
+    assert column(run, "lbfgs", "no_search", "with_search")[-1] == pytest.approx(2, abs=0.01)
+    assert column(run, "lbfgs", "no_search", "without")[-1] > 1000
+    assert column(run, "lbfgs", "slip", "converged") == [True, False]
+
+
+def test_the_process_fills_gaps_but_cannot_forecast_and_needs_jitter(run):
+    evidence = column(run, "gaussian_process", "search", "sum")
+    assert evidence == sorted(evidence)
+    scattered, _, future = column(run, "gaussian_process", "held_out", "inside_the_band")
+    assert scattered > 0.85 > 0.6 > future
+    beside, in_the_gap, _ = column(run, "gaussian_process", "held_out", "mean_std_ppm")
+    assert in_the_gap > 2 * beside
+    outcomes = column(run, "gaussian_process", "jitter", "cholesky")
+    assert (outcomes[0], outcomes[-1]) == ("works", "fails")

@@ -1,0 +1,137 @@
+"""How a decision tree of two features chose its questions, in one call."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.patches import Rectangle
+from numpy.typing import ArrayLike
+
+from scratchml.core.checks import as_labels, as_matrix, as_vector
+from scratchml.core.errors import InputError
+from scratchml.core.estimator import clone
+from scratchml.numerics.arrays import Floats, Indices, Labels, Matrix, Vector
+from scratchml.numerics.cart import GrowthStep, Splits, midpoints
+from scratchml.numerics.impurity import class_gains, entropy, gini
+from scratchml.numerics.nodes import Nodes
+from scratchml.numerics.sweeps import variance_gains
+from scratchml.plots.animation import Animation
+from scratchml.plots.models import draw_classes, padded_range
+from scratchml.plots.names import plane_labels
+from scratchml.plots.style import BLACK, GREY, HEAT_MAP, RED, SKY, legend_below, new_figure
+from scratchml.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+WINNER = {"color": RED, "linewidth": 2.2, "label": "winning cut"}
+LOSER = {"color": BLACK, "linewidth": 1.2, "linestyle": "--", "label": "best losing cut"}
+
+
+class Contest(NamedTuple):
+    """One node, and the best cut that each of the f features that it tried could offer."""
+
+    depth: int
+    node: int
+    rows: Indices
+    offers: Splits  # each part is (f,)
+    winner: int  # which of the offers it took
+
+
+def contests(steps: Iterable[GrowthStep]) -> list[Contest]:
+    """Take the levels that a tree's `fit_steps` yields apart, into one contest for each node."""
+    found = []
+    for step in steps:
+        for k, rows in enumerate(np.split(step.level.rows, step.level.starts[1:])):
+            offers = Splits._make(part[:, k] for part in step.splits)
+            found.append(
+                Contest(step.depth, int(step.nodes[k]), rows, offers, int(step.winners[k]))
+            )
+    return found
+
+
+def gain_curve(values: Vector, targets: Labels, criterion: str) -> tuple[Vector, Vector]:
+    """Return every threshold between a node's values (m,) of one feature, and its gain."""
+    order = values.argsort()
+    values, targets = values[order], targets[order]
+    cuts = np.flatnonzero(values[:-1] < values[1:])
+    if criterion == "squared_error":
+        sums = np.cumsum((targets - targets.mean()) / targets.std())
+        gains = variance_gains(sums[cuts], cuts + 1, len(values) - cuts - 1)
+    else:
+        counts = np.cumsum(targets == np.unique(targets)[:, None], axis=1)
+        impurity = gini if criterion == "gini" else entropy
+        gains = class_gains(counts[:, cuts], counts[:, -1:], impurity)
+    return midpoints(values[cuts], values[cuts + 1]), gains
+
+
+def node_boxes(nodes: Nodes, whole: Matrix) -> Floats:
+    """Return each node's (low, high) for each feature (nodes, d, 2), given the root's (d, 2)."""
+    boxes = np.tile(whole, (len(nodes.feature), 1, 1))
+    for node in np.flatnonzero(~nodes.is_leaf):
+        (left, right), feature = nodes.children[node], nodes.feature[node]
+        boxes[[left, right]] = boxes[node]
+        boxes[left, feature, 1] = boxes[right, feature, 0] = nodes.threshold[node]
+    return boxes
+
+
+def animate_splits(
+    model: DecisionTreeClassifier | DecisionTreeRegressor,
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    labels: Sequence[str] | None = None,
+) -> Animation[Contest]:
+    """Grow a copy of the model on X (n, 2) and y, and show each node's winning and losing cuts.
+
+    Beside each axis stands the gain of every cut across it. `labels` names the features. The tree
+    is shown as it grows, before `max_leaf_nodes` cuts it back.
+    """
+    tree = clone(model)
+    steps = list(tree.fit_steps(X, y))
+    names, points = plane_labels(tree, labels), as_matrix(X)
+    if not steps:
+        raise InputError("The tree makes no split. Give it rows that differ, or loosen its limits.")
+    targets = as_labels(y) if tree.kind == "classifier" else as_vector(y)
+    nodes, history = steps[-1].tree, contests(steps)
+    order = [contest.node for contest in history]
+    boxes = node_boxes(nodes, np.array([padded_range(column) for column in points.T]))
+
+    grid = {"sharex": "col", "sharey": "row", "width_ratios": [3, 1], "height_ratios": [1, 3]}
+    title = "Every cut is scored, and the best is made"
+    figure, (above, corner, cloud, beside) = new_figure(title, 2, 2, size=(3.4, 2.6), **grid)
+    corner.set_axis_off()
+    if tree.kind == "classifier":
+        draw_classes(cloud, points, targets)
+    else:
+        cloud.scatter(*points.T, c=targets, s=12, cmap=HEAT_MAP, zorder=3)
+    cloud.set(**names, xlim=boxes[0, 0], ylim=boxes[0, 1])
+    cloud.grid(False)
+    above.set(ylabel="gain", ylim=(0, 1.08))
+    beside.set(xlabel="gain", xlim=(0, 1.08))
+
+    def draw(contest: Contest) -> None:
+        for node in order[: order.index(contest.node)]:
+            cut = nodes.feature[node], nodes.threshold[node]
+            _draw_cut(cloud, boxes[node], *cut, color=GREY, linewidth=1)
+        (left, right), (bottom, top) = box = boxes[contest.node]
+        size = right - left, top - bottom
+        cloud.add_patch(Rectangle((left, bottom), *size, color=SKY, alpha=0.18, label="this node"))
+        for place, (feature, threshold, gain) in enumerate(zip(*contest.offers, strict=True)):
+            if gain == -np.inf:
+                continue
+            look = WINNER if place == contest.winner else LOSER
+            _draw_cut(cloud, box, feature, threshold, **look)
+            curve = gain_curve(points[contest.rows, feature], targets[contest.rows], tree.criterion)
+            axes, turn = (above, 1) if feature == 0 else (beside, -1)
+            axes.plot(*curve[::turn], ".-", color=GREY, markersize=4)
+            axes.plot(*(threshold, gain)[::turn], "o", color=look["color"])
+        gain = contest.offers.gains[contest.winner]
+        above.set_title(f"depth {contest.depth}: {len(contest.rows):,} rows, gain {gain:.2f}")
+
+    animation = Animation(figure, draw, history, still=min(1, len(history) - 1))
+    legend_below(animation.frame(0), columns=3)
+    return animation
+
+
+def _draw_cut(axes: Any, box: Matrix, feature: int, threshold: float, **look: Any) -> None:
+    ends = box.copy()
+    ends[feature] = threshold
+    axes.plot(*ends, **look)

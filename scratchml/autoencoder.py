@@ -159,8 +159,9 @@ class DenoisingAutoencoder(Autoencoder):
     Parameters:
         max_decisions: the rounds of training that end with a decision, of one unit at most. A
             sixth as many follow, in which the weights settle. A fixed width trains as long.
-        alpha: the L2 penalty in the objective (Σ loss + ½α Σ‖W‖²) / n, on scaled data.
-        learning_rate_init: the size of Adam's steps, until they shrink at the end.
+        alpha: the L2 penalty in the objective (Σ loss + ½α Σ‖W‖²) / n, on scaled data. It is
+            eased when the error is small.
+        learning_rate_init: the size of Adam's steps. They shrink at the end, and for wide rows.
 
     In the steps of `fit_steps`, bias², variance and the thresholds are shares of the clean rows'
     variance: always answering with the mean row has a bias² of about 1.

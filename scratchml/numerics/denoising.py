@@ -6,6 +6,7 @@ to remove one, or to do neither. In the last rounds the width rests and the step
 so that the weights settle.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -135,6 +136,22 @@ def hold_out(n_rows: int, rng: np.random.Generator) -> tuple[Indices, Indices]:
     return training, np.resize(held_out if len(held_out) else training, ROWS_TO_JUDGE_BY)
 
 
+def penalty_for(alpha: float, error: float) -> float:
+    """Return α, less in proportion once the held-out error is under a tenth of the variance.
+
+    A penalty keeps a network from learning chance. Where little is left to chance, it only blurs.
+    """
+    return alpha * min(1.0, 10 * error)
+
+
+def rate_for(learning_rate: float, n_features: int, settling_left: float) -> float:
+    """Return the size of Adam's steps: less beyond 64 features, and less as settling runs out.
+
+    Adam moves every weight about equally far, so a sum over more features moves further.
+    """
+    return learning_rate * min(1.0, 8 / math.sqrt(n_features)) * min(1.0, settling_left)
+
+
 def train_denoiser(
     examples: Examples,
     n_rows: int,
@@ -151,14 +168,15 @@ def train_denoiser(
     # The same two corruptions every time, so that only the network can change a reading.
     (first, clean), (second, _) = examples(held_out), examples(held_out)
     network, rule = ElasticNetwork(start), HeldOutRule()
-    share_of_alpha = alpha * ROWS_IN_A_ROUND / len(training)
+    error = 1.0  # of the mean row, on scaled data
     settling = -(-max_decisions // 6)
     rounds = max_decisions + settling
 
     for done in range(rounds):
         inputs, targets = examples(rng.choice(training, ROWS_IN_A_ROUND))
-        rate = learning_rate * min(1, (rounds - done) / settling)
-        loss = network.train(inputs, targets, share_of_alpha, rate)
+        penalty = penalty_for(alpha, error) * ROWS_IN_A_ROUND / len(training)
+        rate = rate_for(learning_rate, len(inputs), (rounds - done) / settling)
+        loss = network.train(inputs, targets, penalty, rate)
 
         layers, width, deciding = network.layers, network.sizes[1], done < max_decisions
         may_grow, may_prune = (deciding and width + change in widths for change in (1, -1))
@@ -170,6 +188,7 @@ def train_denoiser(
 
         z1, z2 = (network_output(layers, noisy, CENTRED_SIGMOID) for noisy in (first, second))
         verdict = rule.decide(*bias_and_variance(z1, z2, clean), significance, may_grow, may_prune)
+        error = verdict.bias_squared + verdict.variance
         if verdict.decision == "grow":
             network.grow(rng)
         elif verdict.decision == "prune":

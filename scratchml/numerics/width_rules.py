@@ -13,6 +13,8 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+import numpy as np
+
 Decision: TypeAlias = Literal["grow", "prune", "stay"]
 
 
@@ -48,7 +50,7 @@ class HeldOutRule:
     """
 
     window: int = 20  # the decisions that are remembered
-    margin: float = 0.04  # a smaller change over the window does not count
+    margin: float = 0.04  # a change counts if it exceeds this and the readings' own jitter
     price: float = 0.002  # a unit that saves less is needless
     smoothing: int = 5  # the readings in each mean
 
@@ -67,11 +69,12 @@ class HeldOutRule:
     ) -> Verdict:
         """Judge one reading. `weakest` is the error that losing the least useful unit would add."""
         self._readings.append((bias_squared, variance))
-        B, V = (sum(part) / len(part) for part in zip(*self._readings, strict=True))
+        B, V = map(float, np.mean(self._readings, axis=0))
+        jitter = float(np.std(self._readings, axis=0)[0])  # of the bias, from round to round
         self._biases.append(B)
         self._variances.append(V)
 
-        margin = self.margin * (B + V)
+        margin = self.margin * (B + V) + jitter
         high_bias = 0.0  # until a whole window has passed, any bias may be for lack of units
         if len(self._biases) > self.window:
             high_bias = bias_threshold(self._biases[0], B, min(self._biases), margin)

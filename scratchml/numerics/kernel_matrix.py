@@ -15,6 +15,8 @@ from scratchml.numerics.kernels import RBF, Kernel
 
 TILE_VALUES = 65_536  # a tile stays in a core's cache from its product to its sum
 TILE_WIDTH = 2048
+LEAST_EXPONENT = -300.0  # as good as -∞, and exp is ten times slower where it underflows
+FEWEST_CACHED_FEATURES = 20  # with fewer, a row is computed faster than it is fetched
 FAR = 1e8  # beyond this ‖a‖², a dot product no longer gives a distance to eight digits
 
 
@@ -29,10 +31,11 @@ class KernelMatrix:
     def __init__(self, kernel: Kernel, A: Matrix, B: Matrix) -> None:
         self.kernel, self.width = kernel, len(B)
         A, B = kernel.scaled(A), kernel.scaled(B)
-        self.spread_out = False
+        self.spread_out = self.may_underflow = False
         if isinstance(kernel, RBF):
             a2, b2 = squared_norms(A), squared_norms(B)
             self.spread_out = bool(min(a2.max(initial=0), b2.max()) > FAR)
+            self.may_underflow = bool(a2.max(initial=0) + b2.max() > -LEAST_EXPONENT)
             if not self.spread_out:
                 A = np.column_stack([A, -a2 / 2, np.ones(len(A))])
                 B = np.column_stack([B, np.ones(len(B)), -b2 / 2])
@@ -47,7 +50,8 @@ class KernelMatrix:
             exponents = -0.5 * np.array([squared_norms(right.T - a) for a in left])
         else:
             exponents = left @ right
-        exponents.clip(-100.0, 0.0, out=exponents)  # exp is ten times slower where it underflows
+        if self.may_underflow:
+            exponents.clip(LEAST_EXPONENT, 0.0, out=exponents)
         return np.exp(exponents, out=exponents)
 
     def weighted_sum(self, rows: Indices, weights: Floats) -> Floats:
@@ -72,6 +76,8 @@ class RowCache:
 
         A support vector machine knows which those are, so no guess from recent use is needed.
         """
+        if self.matrix.left.shape[1] < FEWEST_CACHED_FEATURES:
+            return self.matrix.weighted_sum(rows, weights)
         capacity = int(self.megabytes * 1e6 / (8 * self.matrix.width))
         new = [row for row in rows[wanted_again].tolist() if row not in self.rows]
         new = new[: capacity - len(self.rows)]

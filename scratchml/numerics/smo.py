@@ -14,7 +14,6 @@ Karush-Kuhn-Tucker (KKT) conditions hold and β is optimal.
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
 
 import numpy as np
 
@@ -162,7 +161,8 @@ def intercept(earns: Vector, pays: Vector, free: Mask) -> float:
     b is the price at which nobody wants to trade: earns ≤ b ≤ pays in every row. A free row earns
     what it pays, so each of them gives b, and their mean is taken. With none, take the midpoint.
     """
-    return float(earns[free].mean() if free.any() else (earns.max() + pays.min()) / 2)
+    prices = earns[free] if np.count_nonzero(free) else np.array([earns.max(), pays.min()])
+    return float(prices.sum()) / len(prices)
 
 
 def step_at(dual: Dual, iteration: int, beta: Vector, residual: Vector) -> SMOStep:
@@ -178,8 +178,8 @@ def smo_steps(
     lower, upper = dual.lower.tolist(), dual.upper.tolist()  # single numbers are quicker in Python
     rising, falling = all_tolls(dual, beta)
     earns, pays = residual - rising, residual - falling
-    for iteration in count(start.iteration + 1):
-        if gap <= tol or iteration > max_iter:
+    for iteration in range(start.iteration + 1, max_iter + 1):
+        if gap <= tol:
             return
         i, j = select_pair(earns, pays, curvatures)
         slope, old_i = earns.item(i) - pays.item(j), beta.item(i)

@@ -80,6 +80,7 @@ class RandomForest(TreeModel):
         n_estimators: the number of trees. More are never worse, only slower.
         bootstrap: draw each tree's rows. With False every tree sees them all.
         oob_score: also score each training row by the trees that did not see it.
+        n_jobs: the number of threads, or -1 for one a core. It never changes the result.
 
     Learned:
         trees_ (all the nodes), estimators_ (each tree as a model), feature_importances_ (d,),
@@ -89,6 +90,7 @@ class RandomForest(TreeModel):
     n_estimators: int = 100
     bootstrap: bool = True
     oob_score: bool = False
+    n_jobs: int | None = -1
 
     single_tree: ClassVar[type[DecisionTree]]
 
@@ -110,8 +112,7 @@ class RandomForest(TreeModel):
 
     def _grow(self, X: Matrix, criterion: Criterion) -> Mask:
         """Grow the trees, and return which rows are out of the bag (trees, n) if that is wanted."""
-        n = len(X)
-        problem = self._problem(X, criterion)._replace(n_jobs=1)  # the threads take whole batches
+        n, problem = len(X), self._problem(X, criterion)
         out_of_bag = np.zeros((self.n_estimators, n if self.oob_score else 0), dtype=bool)
         seed = random_generator(self.random_state).integers(2**63)
 
@@ -123,7 +124,8 @@ class RandomForest(TreeModel):
                 out_of_bag[trees] = counts == 0
             return grow_together(problem, counts, rng)
 
-        n_batches = math.ceil(self.n_estimators * n / BATCH_ROWS)
+        size = n * max(criterion.width / 10, 1)  # many classes make every node larger
+        n_batches = math.ceil(self.n_estimators * size / BATCH_ROWS)
         batches = blocks(self.n_estimators, math.ceil(self.n_estimators / n_batches))
         self.trees_ = joined(map_on_threads(grow_batch, batches, self.n_jobs))
         return out_of_bag
@@ -156,6 +158,8 @@ class RandomForest(TreeModel):
         check_choice("oob_score", self.oob_score, (False, True))
         if self.oob_score and not self.bootstrap:
             raise InputError("oob_score needs bootstrap=True: otherwise every tree sees every row.")
+        if self.n_jobs not in (None, -1):
+            check_count("n_jobs, unless -1,", self.n_jobs)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

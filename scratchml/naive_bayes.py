@@ -53,6 +53,17 @@ def total_variance(means: Matrix, variances: Matrix, shares: Vector) -> Vector:
     return overall
 
 
+def smoothed(means: Matrix, variances: Matrix, counts: Indices, share: float) -> Matrix:
+    """Return the variances (classes, d), each raised by a share of its feature's total variance.
+
+    A class in which a feature never varies would get a spike that drowns all other evidence, which
+    is more than its n rows (`counts`) can prove. It starts from 1/n of the total variance instead,
+    as if one of its rows had varied as the feature usually does.
+    """
+    total = total_variance(means, variances, counts / counts.sum())
+    return np.where(variances > 0, variances, total / counts[:, None]) + share * total
+
+
 def gaussian_log_likelihood(X: Matrix, means: Matrix, variances: Matrix) -> Matrix:
     """Return log p(x | class) (n, classes) for X (n, d), with means and variances (classes, d).
 
@@ -85,12 +96,12 @@ class GaussianNB(Classifier):
 
     Parameters:
         priors: each class's probability, in sorted order. None takes their shares of the rows.
-        var_smoothing: the share of a feature's own overall variance that is added to its variance
-            in every class, so that a class in which it never varies still has a curve.
+        var_smoothing: the share of a feature's own total variance that is added to its variance
+            in every class. More makes the curves wider, and the model less sure.
 
     Learned:
-        theta_ (classes, d), the means; var_ (classes, d); class_prior_ and class_count_ (classes,);
-        epsilon_ (d,), what was added. A feature that never varies at all is ignored.
+        theta_ (classes, d), the means; var_ (classes, d); class_prior_ and class_count_ (classes,).
+        A feature that never varies at all is ignored.
     """
 
     priors: ArrayLike | None = None
@@ -102,14 +113,7 @@ class GaussianNB(Classifier):
         counts = np.bincount(codes)
         priors = counts / len(X) if self.priors is None else self._checked_priors()
         means, variances = class_moments(X, codes, len(counts))
-        overall = total_variance(means, variances, counts / len(X))
-        epsilon = self.var_smoothing * overall
-        if len(flat := np.argwhere((variances + epsilon == 0) & (overall > 0))):
-            raise InputError(
-                f"Feature {flat[0, 1]} never varies in class {self.classes_[flat[0, 0]]}, so it "
-                f"has no bell curve there. Raise var_smoothing from {self.var_smoothing:g}."
-            )
-        self.theta_, self.var_, self.epsilon_ = means, variances + epsilon, epsilon
+        self.theta_, self.var_ = means, smoothed(means, variances, counts, self.var_smoothing)
         self.class_count_, self.class_prior_ = counts, priors
         return self
 
@@ -132,7 +136,7 @@ class GaussianNB(Classifier):
         """Return what the prior and each feature of one row say for each class."""
         row = self._check_row(x)[None]
         terms = np.zeros(self.theta_.shape[::-1])
-        for j in np.flatnonzero(self.var_[0]):
+        for j in np.flatnonzero(self.var_.all(axis=0)):
             terms[j] = gaussian_log_likelihood(row[:, [j]], self.theta_[:, [j]], self.var_[:, [j]])
         probabilities, prediction = self.predict_proba(row)[0], self.predict(row)[0]
         return Evidence(self.classes_, self._log_prior(), terms, probabilities, prediction)
@@ -140,7 +144,7 @@ class GaussianNB(Classifier):
     def _from_scores(self, X: ArrayLike, read: Callable[[Matrix], Labels]) -> Labels:
         """Return what `read` makes of the joint log probabilities, a block of rows at a time."""
         X = self._check_query(X)
-        varies = slice(None) if self.var_.all() else self.var_[0] > 0
+        varies = slice(None) if self.var_.all() else self.var_.all(axis=0)
         curves, log_prior = (self.theta_[:, varies], self.var_[:, varies]), self._log_prior()
         answers = [
             read(gaussian_log_likelihood(X[rows, varies], *curves) + log_prior)

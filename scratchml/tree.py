@@ -60,7 +60,6 @@ class TreeModel(Estimator):
             "sqrt" or "log2". None tries all.
         max_leaf_nodes: keep this many leaves, by always splitting the leaf that gains most.
         random_state: the seed of the draws.
-        n_jobs: the number of threads, or -1 for one a core. It never changes the result.
     """
 
     criterion: str = "gini"
@@ -70,7 +69,6 @@ class TreeModel(Estimator):
     max_features: int | float | str | None = None
     max_leaf_nodes: int | None = None
     random_state: Seed = 0
-    n_jobs: int | None = -1
 
     def _problem(self, X: Matrix, criterion: Criterion) -> TreeProblem:
         most_leaves = self.max_leaf_nodes or len(X)
@@ -83,7 +81,6 @@ class TreeModel(Estimator):
             max_leaves=self.max_leaf_nodes,
             min_samples_split=self.min_samples_split,
             min_samples_leaf=self.min_samples_leaf,
-            n_jobs=self.n_jobs,
         )
 
     def _check_parameters(self) -> None:
@@ -96,8 +93,6 @@ class TreeModel(Estimator):
         features_to_try(self.max_features, 1)
         if self.max_leaf_nodes is not None:
             check_count("max_leaf_nodes", self.max_leaf_nodes, at_least=2)
-        if self.n_jobs not in (None, -1):
-            check_count("n_jobs, unless -1,", self.n_jobs)
 
 
 class DecisionTree(TreeModel):
@@ -157,8 +152,8 @@ class DecisionTree(TreeModel):
         n, d = X.shape
         problem, growth = self._problem(X, criterion), Growth()
         root = Level(rows=np.arange(n), sizes=np.array([n]))
-        rng = random_generator(self.random_state) if problem.max_features < d else None
-        yield from grow(problem, root, growth, rng)
+        rng = random_generator(self.random_state)
+        yield from grow(problem, root, growth, rng if problem.max_features < d else None)
         self.tree_ = finished(problem, growth)
 
 

@@ -51,8 +51,15 @@ def test_a_constant_feature_is_ignored():
 def test_a_feature_that_is_constant_within_each_class_decides():
     X, y = [[0], [0], [1]], ["a", "a", "b"]
     assert GaussianNB().fit(X, y).predict([[0.4], [0.6]]).tolist() == ["a", "b"]
-    with pytest.raises(InputError, match="Raise var_smoothing"):
-        GaussianNB(var_smoothing=0).fit(X, y)
+
+
+def test_a_class_without_spread_gets_a_narrow_curve_and_not_a_spike():
+    y = np.arange(200) % 2
+    flag = np.arange(200) % 4 == 1  # up in half of class 1, and never in class 0
+    X = np.column_stack([np.random.default_rng(0).normal(30 * y), flag])
+    model = GaussianNB().fit(X, y)
+    assert_allclose(model.var_[:, 1], [0.25 * 0.75 / 100, 0.25], rtol=1e-6)
+    assert model.predict([[0, 1]]) == 0  # thirty standard deviations outweigh the flag
 
 
 def test_a_thousand_features_do_not_underflow():

@@ -126,13 +126,6 @@ def test_a_node_that_draws_only_constant_features_draws_again():
     assert_array_equal(DecisionTreeClassifier(max_features=1).fit(X, y).predict(X), y)
 
 
-def test_threads_do_not_change_the_tree():
-    rng = np.random.default_rng(0)
-    X, y = rng.normal(size=(3000, 50)), rng.normal(size=3000)
-    one, two = (DecisionTreeRegressor(max_depth=4, n_jobs=n).fit(X, y).tree_ for n in (1, 2))
-    assert_array_equal(one.threshold, two.threshold)
-
-
 def test_features_to_try():
     asked = [None, "sqrt", "log2", 1, 1.0, 0.25, 0.001, 500]
     assert [features_to_try(value, 100) for value in asked] == [100, 10, 6, 1, 100, 25, 1, 100]
@@ -148,7 +141,6 @@ def test_features_to_try():
         ("max_features", "all"),
         ("max_features", 1.5),
         ("max_leaf_nodes", 1),
-        ("n_jobs", 0),
     ],
 )
 def test_impossible_parameters_are_refused(name, value):

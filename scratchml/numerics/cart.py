@@ -21,9 +21,6 @@ from scratchml.numerics.impurity import Criterion
 from scratchml.numerics.levels import TIE, Level
 from scratchml.numerics.nodes import Growth, Nodes, best_first
 from scratchml.numerics.ranks import FEW_VALUES, Ranking
-from scratchml.numerics.threads import map_on_threads
-
-WORTH_THREADS = 2**17  # a level with fewer (feature, sample) pairs is searched on one thread
 
 
 class TreeProblem(NamedTuple):
@@ -37,7 +34,6 @@ class TreeProblem(NamedTuple):
     max_leaves: int | None = None
     min_samples_split: int = 2
     min_samples_leaf: int = 1
-    n_jobs: int | None = 1
 
 
 class Splits(NamedTuple):
@@ -112,26 +108,23 @@ def best_splits(problem: TreeProblem, level: Level, features: Indices) -> Splits
     neighbouring values that differ, if it leaves `min_samples_leaf` rows on each side. Of cuts
     with equal gain, the lowest is taken.
     """
-    X, (n, d), m = problem.X, problem.X.shape, len(level.rows)
+    X, (n, d) = problem.X, problem.X.shape
     sweep = problem.criterion.sweep(level)
     too_near_an_end = edge_cuts(level, problem.min_samples_leaf)
     splits = blank_splits(features, len(level.sizes))
-
-    def search(block: slice) -> None:
+    for block in row_blocks(len(features), len(level.rows)):
         tried = features[block]
         order, tied = level.sorted_by(level.look_up(problem.ranking.ranks, tried), n)
         with np.errstate(divide="ignore", invalid="ignore"):  # a cut with nothing to its right
-            gains = sweep(order)
+            gains = sweep(order)  # (f, m): of a cut after each sample
         gains[:, too_near_an_end] = -np.inf
-        np.copyto(gains[:, :-1], -np.inf, where=tied)
+        np.copyto(gains[:, :-1], -np.inf, where=tied)  # no threshold parts equal values
         splits.gains[block], cuts = level.first_best(gains)
 
+        # X[row, feature] is entry row·d + feature, for the two samples on either side of each cut.
         below = X.take(level.rows.take(order.take(cuts)) * d + tried)
         above = X.take(level.rows.take(order.take(cuts + 1, mode="clip")) * d + tried)
         splits.thresholds[block] = midpoints(below, above)
-
-    n_jobs = problem.n_jobs if len(features) * m >= WORTH_THREADS else 1
-    map_on_threads(search, row_blocks(len(features), m), n_jobs)
     return splits
 
 

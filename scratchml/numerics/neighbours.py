@@ -11,7 +11,6 @@ import numpy as np
 
 from scratchml.numerics.arrays import EPSILON, Indices, Matrix, Vector, blocks, row_blocks
 from scratchml.numerics.distances import squared_norms
-from scratchml.numerics.moments import rough_centre
 
 QUERIES_AT_ONCE, PAIRS_AT_ONCE = 256, 2**18  # what one matrix product compares
 
@@ -116,15 +115,17 @@ class BruteForce:
     """Compares each query with all the `rows` of X (n, d), by matrix products.
 
     ‖a - b‖² = ‖a‖² + (‖b‖² - 2a·b), and the first term is the same for all the rows b, so the
-    second is enough of a score. The rows are shuffled, so that the first few give a fair guess.
+    second is enough of a score. The origin is moved among the rows, to keep the terms small. And
+    the rows are shuffled, so that the first few give a fair guess.
     """
 
     def __init__(self, X: Matrix, rows: Indices) -> None:
-        rows = np.random.default_rng(0).permutation(rows)
-        self.X, self.rows, self.centre = X, rows, rough_centre(X)
+        self.X, self.rows = X, np.random.default_rng(0).permutation(rows)
+        sample = np.sort(X[self.rows[:9]], axis=0)
+        self.centre = sample[len(sample) // 2]  # a median, which no stray row can drag away
         self.terms = np.empty((len(rows), X.shape[1] + 1))  # each row is (b, ‖b‖²)
         for some in row_blocks(len(rows), X.shape[1]):
-            B = X.take(rows[some], axis=0) - self.centre
+            B = X.take(self.rows[some], axis=0) - self.centre
             self.terms[some, :-1], self.terms[some, -1] = B, squared_norms(B)
 
     def query(self, Q: Matrix, k: int) -> Neighbours:

@@ -4,7 +4,6 @@ Nothing here recurses, so a tree may be as deep as it has rows.
 """
 
 import heapq
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -110,14 +109,22 @@ def below(nodes: Nodes, roots: Indices) -> Nodes:
     return Nodes(np.arange(len(roots)), feature, nodes.threshold[kept], children, *summary)
 
 
-def joined(parts: Sequence[Nodes]) -> Nodes:
-    """Return the trees of all the parts in one set of arrays."""
-    first = 0
-    for part in parts:
-        part.roots[:] += first
-        part.children[:] += first
-        first += len(part.feature)
-    return Nodes(*map(np.concatenate, zip(*parts, strict=True)))
+def joined(parts: list[Nodes]) -> Nodes:
+    """Return the trees of all the parts in one set of arrays.
+
+    The list is emptied as it is copied, so that a large forest is never in memory twice.
+    """
+    ends = np.cumsum([len(part.feature) for part in parts])
+    roots = [part.roots + end - len(part.feature) for part, end in zip(parts, ends, strict=True)]
+    blanks = (np.empty((ends[-1], *array.shape[1:]), array.dtype) for array in parts[0][1:])
+    whole = Nodes._make([np.concatenate(roots), *blanks])
+    for end in ends[::-1]:
+        part = parts.pop()
+        place = slice(end - len(part.feature), end)
+        for array, piece in zip(whole[1:], part[1:], strict=True):
+            array[place] = piece
+        whole.children[place] += place.start
+    return whole
 
 
 @dataclass

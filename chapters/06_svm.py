@@ -36,8 +36,9 @@ report.figure("street", plots.plot_machines(street, flowers, species, title=titl
 #
 # The $\max$ has a corner, but it can be written as a choice. Each row's charge is the largest value
 # of $\beta_i (y_i - f(x_i))$ for a $\beta_i$ between 0 and $C y_i$: a row that is safe picks 0, and
-# one that strays picks the limit. The problem is convex, so we may choose $w$ and $b$ first and the
-# $\beta_i$ afterwards. Setting the derivatives by $w$ and $b$ to zero gives
+# one that strays picks the limit. The problem is convex, which lets us swap the order: find the best
+# $w$ and $b$ for given $\beta_i$, and maximise over the $\beta_i$ last. Setting the derivatives by
+# $w$ and $b$ to zero gives
 #
 # $$w = \sum_i \beta_i x_i \qquad \sum_i \beta_i = 0$$
 #
@@ -65,7 +66,7 @@ report.figure("street", plots.plot_machines(street, flowers, species, title=titl
 # $$s\,t - \frac{1}{2} \eta\,t^2 \qquad s = r_i - r_j \qquad \eta = K_{ii} + K_{jj} - 2K_{ij}$$
 #
 # whose top, $s^2/2\eta$, lies at $t = s/\eta$. Go there, unless a limit comes first. The best
-# slope $s$ on offer is called the *gap*. Once it is zero, no trade pays and $\beta$ is optimal.
+# slope $s$ on offer is called the *gap*. Once it is down to zero, $\beta$ is optimal.
 #
 # ## By hand
 #

@@ -41,13 +41,14 @@ report.figure("noise", plots.plot_pictures(shown, SHAPE, title="Digits that are 
 # likely.
 #
 # Hold one clean value $x$ still, and let the noise vary. The error $e = z - x$ is a steady part
-# $m$, plus a part $v$ that changes with the noise and has the mean zero. So its mean square is
+# $m$, plus a part $v$ that changes with the noise and has the mean zero. With $E$ for a mean,
 #
 # $$E[e^2] = m^2 + E[v^2] = B + V$$
 #
-# the squared *bias* plus the *variance*. Too few units cannot draw the digit, which is bias. More
-# units draw it better, and let more noise through, which is variance. To measure the two, corrupt
-# the same held-out rows twice. The errors $e_1$ and $e_2$ share $m$, and their $v$ are independent:
+# These are the squared *bias* and the *variance*. Too few units cannot draw the digit, which is
+# bias. More units draw it better, and let more noise through, which is variance. To measure the
+# two, corrupt the same held-out rows twice. The errors $e_1$ and $e_2$ share $m$, and their $v$
+# are independent:
 #
 # $$B = E[e_1 e_2] \qquad V = \frac{1}{2} E\left[(e_1 - e_2)^2\right]$$
 #

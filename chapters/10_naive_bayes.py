@@ -65,9 +65,9 @@ report.figure("bell_curves", plots.plot_bell_curves(model, flower, labels=IRIS_F
 #
 # 1. $A$ has the means $(2, 3)$ and the variances $(1, 1)$. $B$ has the means $(6, 2)$ and the
 #    variances $(4, 1)$. The priors are equal, so they cancel, as does every $2\pi$.
-# 2. The first feature is 2 away from both means. That costs $A$ $4/2 = 2$. It costs $B$ only $4/8$,
-#    plus $\frac{1}{2} \log 4 = \log 2$ for its width. The evidence for $B$ is $3/2 - \log 2$.
-# 3. The second feature costs $A$ nothing and $B$ $1/2$. The evidence for $B$ is $-1/2$.
+# 2. The first feature is 2 away from both means. For that, $A$ loses $4/2 = 2$. $B$ loses only
+#    $4/8$, plus $\frac{1}{2} \log 4 = \log 2$ for its width. Its evidence is $3/2 - \log 2$.
+# 3. On the second feature $A$ loses nothing, and $B$ loses $1/2$. The evidence for $B$ is $-1/2$.
 # 4. The sum is $1 - \log 2$, so the odds are $e/2$, and $P(B \mid x) = e/(e + 2)$: a narrow win.
 #
 # ## The code
@@ -234,8 +234,8 @@ report.say(
 # 2. Flat. The terms in $x_j^2$ cancel from $s_B - s_A$, which leaves a linear function of $x$.
 # 3. No better than a coin. Each feature alone has the same mean and variance in both classes. They
 #    differ only in how the features go together, and that is what we chose to ignore.
-# 4. $B$. The first feature costs $A$ $144/2$, and $B$ only $256/8 + \log 2$. Far from all the data,
-#    the widest curve always wins, and with great confidence.
+# 4. $B$. On the first feature $A$ loses $144/2$, and $B$ only $256/8 + \log 2$. Far from all the
+#    data, the widest curve always wins, and with great confidence.
 #
 # </details>
 #

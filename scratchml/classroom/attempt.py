@@ -118,11 +118,8 @@ def explain(error: BaseException, source: str) -> tuple[str, str]:
         case NotImplementedError():
             return "unwritten", "Not written yet."
         case SyntaxError():
-            kind, message, line = (
-                "syntax error",
-                f"Python cannot read it: {error.msg}.",
-                error.lineno,
-            )
+            kind, message = "syntax error", f"Python cannot read it: {error.msg}."
+            line = error.lineno
         case SystemExit():
             kind, message = "exit", "It calls exit(). Return the result instead."
         case EOFError():

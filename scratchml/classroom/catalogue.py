@@ -38,11 +38,18 @@ def exercise(name: str) -> Assignment:
 
 
 def library_task(exercise_name: str, function: str, points: float | None = None) -> Task:
-    """Return one task of a library exercise, with its inputs, hints and mistakes."""
+    """Return one task of a library exercise, with its inputs, hints and mistakes.
+
+    The other tasks that it calls are given, unless the assignment asks for them too.
+    """
     tasks = {task.name: task for task in exercise(exercise_name).tasks}
     if function not in tasks:
         raise InputError(f"{exercise_name} has no task {function!r}, only: {', '.join(tasks)}.")
-    return tasks[function] if points is None else replace(tasks[function], points=points)
+    task = tasks[function]
+    called = [tasks[name].reference for name in task.reference.__code__.co_names if name in tasks]
+    return replace(
+        task, points=task.points if points is None else points, given=[*task.given, *called]
+    )
 
 
 def find_assignment(name_or_file: str) -> Assignment:

@@ -35,8 +35,11 @@ class Gradebook:
         self.students = self._students()
         maxima = self._maximum_cells()
         grades = [row[self.column] for row in table.rows]
-        self.decimal = options.decimal or proven_mark([*maxima, *grades])
-        self.maxima = {row: self._number(row, maxima[row]) for row in self.students}
+        self.decimal = options.decimal or proven_mark([*maxima.values(), *grades])
+        stated = {self._number(row, cell) for row, cell in maxima.items()} - {None, 0}
+        if len(stated) > 1:
+            raise InputError(f"{path} has more than one maximum grade. Export it again.")
+        self.maximum = stated.pop() if stated else None
         self._rows_by_alias = self._aliases()
 
     def row_of(self, student: Student) -> int | None:
@@ -50,8 +53,7 @@ class Gradebook:
 
     def enter(self, row: int, score: float, out_of: float) -> str:
         """Enter a score on the column's own scale. Return a note if that replaces another grade."""
-        maximum = self.maxima[row]
-        grade = score * maximum / out_of if maximum and out_of else score
+        grade = score * self.maximum / out_of if self.maximum else score
         cell = f"{grade:.2f}".rstrip("0").rstrip(".").replace(".", self.decimal or ".")
         before, self.table.rows[row][self.column] = self.table.rows[row][self.column], cell
         is_same = is_number(before) and self._number(row, before) == round(grade, 2)
@@ -100,13 +102,15 @@ class Gradebook:
                 rows.setdefault(alias, set()).add(row)
         return rows
 
-    def _maximum_cells(self) -> list[str]:
-        """Return each row's maximum: Moodle has a column for it, and Canvas a row."""
+    def _maximum_cells(self) -> dict[int, str]:
+        """Return, by row, the cells with the maximum: Moodle has a column, and Canvas a row."""
         if "maximum" in self.table:
-            return self.table.texts("maximum")
-        rows = self.table.rows
-        points = (row[self.column] for row in rows if "pointspossible" in map(letters, row))
-        return [next(points, "")] * len(rows)
+            return {row: self.table.rows[row][self._place("maximum")] for row in self.students}
+        return {
+            row: cells[self.column]
+            for row, cells in enumerate(self.table.rows)
+            if row not in self.students and "pointspossible" in map(letters, cells)
+        }
 
     def _number(self, row: int, cell: str) -> float | None:
         try:

@@ -1,5 +1,6 @@
 """What an instructor does: release an assignment, and grade what comes back."""
 
+import os
 from pathlib import Path
 
 from scratchml.classroom.catalogue import EXERCISES, find_assignment, template
@@ -64,9 +65,8 @@ def grade(
     if reading not in (None, ReadOptions()) and not roster:
         raise InputError("--column, --encoding and --decimal describe a roster. Add --roster CSV.")
     book = Gradebook(roster, assignment, reading or ReadOptions()) if roster else None
-    private = [out, *filter(None, [roster])] + [Path(name_or_file)] * (
-        name_or_file not in EXERCISES
-    )
+    file = None if name_or_file in EXERCISES else Path(name_or_file)
+    private = [path for path in (out, roster, file) if path]
     known_ids = {student.id for student in book.students.values()} if book else set()
     submissions = read_submissions(place, key, known_ids, leave_out=private)
     sandbox = sandbox_command([place, *private]) if sandboxed else []
@@ -75,14 +75,13 @@ def grade(
     if book:
         grades = enter_grades(grades, book, key.points)
         files[GRADEBOOK] = book.content()
-    for file, content in (files | report_files(grades, key)).items():
-        write_atomically(out / file, content)
+    for name, content in (files | report_files(grades, key)).items():
+        write_atomically(out / os.fsdecode(name.encode()), content)  # any name, in any locale
 
     print(summary(grades, key), end="\n\n")
     print(f"grades.csv, mistakes.csv, summary.txt and feedback/ are in {out}")
     if book:
-        maxima = {f"{maximum or key.points:g}" for maximum in book.maxima.values()}
-        scale = " or ".join(sorted(maxima))
+        scale = f"{book.maximum or key.points:g}"
         print(f"Import {out / GRADEBOOK}: its column {book.heading!r} is filled, out of {scale}.")
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from scratchml.classroom.attempt import Call, Rules
 from scratchml.classroom.catalogue import EXERCISES, exercise, library_task
 from scratchml.classroom.declarations import Assignment, Task, in_library
-from scratchml.classroom.questions import Case, Key, Question, answer_key
+from scratchml.classroom.questions import Case, Key, Question, answer_key, require_plain
 from scratchml.classroom.values import decode, encode, parts
 from scratchml.core.errors import InputError
 
@@ -51,9 +51,12 @@ def read_checks(path: Path) -> Key:
 
 
 def _entry(task: Task, question: Question) -> dict[str, Any]:
-    for name in EXERCISES:
-        if any(task.inputs is known.inputs for known in exercise(name).tasks):
+    for name in EXERCISES if in_library(task.reference) else ():
+        is_there = any(known.reference is task.reference for known in exercise(name).tasks)
+        if is_there and task == library_task(name, task.name, task.points):
             return {"exercise": name, "function": task.name, "points": task.points}
+    for case in question.cases:
+        require_plain(task.name, case)
     module = task.reference.__module__
     cases = [
         {

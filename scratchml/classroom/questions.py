@@ -11,7 +11,7 @@ import numpy as np
 
 from scratchml.classroom.attempt import Call, Rules, result_of
 from scratchml.classroom.declarations import Assignment, Draw, Function, Task, full_name, in_library
-from scratchml.classroom.values import agree, decode, encode, recast
+from scratchml.classroom.values import agree, is_plain, recast
 from scratchml.core.errors import InputError
 
 # (n, d, k), smallest first: the first input to fail is the one that a student is shown.
@@ -107,13 +107,15 @@ def _cases(task: Task, seed: int | None, others: Sequence[Function]) -> Iterator
             arguments = _by_name(task, Draw(rng, number, *sizes))
         with _blaming(f"The reference {task.name}"), _recording(others) as calls:
             expected = result_of(task.reference, given := deepcopy(arguments), rules)
+        case = Case(arguments, expected, {}, calls)
         if not in_library(task.reference):
-            _check_private(task, arguments, given, expected)
-        mistaken = {}
+            require_plain(task.name, case)
+            if not agree(list(given.values()), list(arguments.values()), 0.0):
+                raise InputError(f"The reference {task.name} changes its arguments. Use copies.")
         for message, mistake in {} if hidden else task.mistakes.items():
             with _blaming(f"The mistake {message!r} of {task.name}"), np.errstate(all="ignore"):
-                mistaken[message] = result_of(mistake, deepcopy(arguments), rules)
-        yield Case(arguments, expected, mistaken, calls)
+                case.mistaken[message] = result_of(mistake, deepcopy(arguments), rules)
+        yield case
 
 
 def _by_name(task: Task, draw: Draw) -> dict[str, Any]:
@@ -125,16 +127,14 @@ def _by_name(task: Task, draw: Draw) -> dict[str, Any]:
     return dict(bound.arguments)
 
 
-def _check_private(task: Task, before: dict[str, Any], after: dict[str, Any], result: Any) -> None:
+def require_plain(function: str, case: Case) -> None:
     """A private task travels as data: to the child process, and to the students' own checks."""
-    for name, value in {**before, "its result": result}.items():
-        if not agree(decode(encode(value)), value, 0.0):
+    for name, value in {**case.arguments, "its result": case.expected}.items():
+        if not is_plain(value):
             raise InputError(
-                f"{task.name}: {name} must be made of numbers, text, lists, tuples and arrays "
-                "of at most 100,000 numbers."
+                f"{function}: {name} must be made of numbers, text, lists, plain tuples and "
+                "arrays of at most 100,000 numbers."
             )
-    if not agree(list(after.values()), list(before.values()), 0.0):
-        raise InputError(f"The reference {task.name} changes its arguments. Let it work on copies.")
 
 
 @contextmanager

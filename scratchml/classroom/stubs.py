@@ -116,7 +116,7 @@ def _provided(assignment: Assignment) -> Iterator[tuple[str, Any, str | None]]:
     asked = {task.name for task in assignment.tasks}
     for task in assignment.tasks:
         yield from _globals(task.reference, [n for n in _names_shown(task) if n not in asked])
-        for helper in task.given:
+        for helper in (helper for helper in task.given if helper.__name__ not in asked):
             if in_library(helper):
                 yield helper.__name__, helper, helper.__module__
             else:

@@ -42,6 +42,13 @@ def is_numeric(value: Any) -> bool:
     return isinstance(value, Real)
 
 
+def is_plain(value: Any) -> bool:
+    """Return whether a value comes back from `encode` and `decode` as it was."""
+    if type(value) in (tuple, list, Steps):
+        return all(map(is_plain, value))
+    return isinstance(value, str | None) or (is_numeric(value) and np.size(value) <= MAX_ENTRIES)
+
+
 def encode(value: Any) -> Any:
     """Return a value as JSON can hold it. Records become tuples, and anything odd a description."""
     if isinstance(value, np.ndarray) and not is_numeric(value):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from scratchml.classroom.declarations import Arguments, Assignment, Draw, Task
-from scratchml.knn import neighbour_weights, vote, weighted_mean, winners
+from scratchml.knn import neighbour_weights, vote, weighted_mean
 from scratchml.numerics.arrays import Floats, Indices, Matrix
 from scratchml.numerics.kdtree import box_distances
 from scratchml.numerics.neighbours import Neighbours, nearest_of
@@ -30,11 +30,6 @@ def some_says(draw: Draw) -> Matrix:
 
 def some_codes(draw: Draw) -> Indices:
     return draw.rng.integers(draw.k, size=(draw.n, 6))
-
-
-def ballot(draw: Draw) -> Arguments:
-    codes = some_codes(draw)
-    return vote(codes, np.full(codes.shape, 0.125), draw.k), codes
 
 
 def squared(X: Matrix, Q: Matrix, queries: Indices, rows: Indices, k: int) -> Neighbours:
@@ -123,17 +118,6 @@ ASSIGNMENT = Assignment(
                 ),
                 "A class gets the say of one neighbour only: a[i] += b skips repeats in i.": (
                     skipping_repeats
-                ),
-            },
-        ),
-        Task(
-            winners,
-            ballot,
-            points=2,
-            hints=["Walk along the neighbours, and take the first whose class has the most votes."],
-            mistakes={
-                "A tie goes to the lowest class number. It must go to the nearest neighbour.": (
-                    lambda votes, codes: votes.argmax(axis=1)
                 ),
             },
         ),

@@ -29,9 +29,5 @@ def vote(codes, says, n_classes):
     return np.transpose([(says * (codes == c)).sum(axis=1) for c in range(n_classes)])
 
 
-def winners(votes, codes):
-    return [next(c for c in row if v[c] == v.max()) for v, row in zip(votes, codes, strict=True)]
-
-
 def weighted_mean(targets, says):
     return [say @ target for say, target in zip(says, targets, strict=True)]

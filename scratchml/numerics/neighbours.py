@@ -29,7 +29,9 @@ def nearest_of(X: Matrix, Q: Matrix, queries: Indices, rows: Indices, k: int) ->
     """
     squared = np.empty(len(rows))
     for pairs in row_blocks(len(rows), X.shape[1]):
-        squared[pairs] = squared_norms(X.take(rows[pairs], axis=0) - Q.take(queries[pairs], axis=0))
+        gaps = X.take(rows[pairs], axis=0)
+        gaps -= Q.take(queries[pairs], axis=0)
+        squared[pairs] = squared_norms(gaps)
     # One whole number sorts the pairs by query, then by distance, then by row.
     distinct, ranks = np.unique(squared, return_inverse=True)
     keys = np.sort((queries * len(distinct) + ranks) * len(X) + rows)
@@ -123,18 +125,18 @@ class BruteForce:
         self.X, self.rows = X, np.random.default_rng(0).permutation(rows)
         sample = np.sort(X[self.rows[:9]], axis=0)
         self.centre = sample[len(sample) // 2]  # a median, which no stray row can drag away
-        self.terms = np.empty((len(rows), X.shape[1] + 1))  # each row is (b, ‖b‖²)
+        self.terms = np.empty((len(rows), X.shape[1] + 1))  # each row is (-2b, ‖b‖²)
         for some in row_blocks(len(rows), X.shape[1]):
             B = X.take(self.rows[some], axis=0) - self.centre
-            self.terms[some, :-1], self.terms[some, -1] = B, squared_norms(B)
+            self.terms[some, :-1], self.terms[some, -1] = -2 * B, squared_norms(B)
 
     def query(self, Q: Matrix, k: int) -> Neighbours:
         """Return the k nearest rows to each row of Q (q, d)."""
         return stacked([self._search(Q[some], k) for some in blocks(len(Q), QUERIES_AT_ONCE)])
 
     def _search(self, Q: Matrix, k: int) -> Neighbours:
-        A = Q - self.centre
-        query_terms = np.column_stack([-2 * A, np.ones(len(A))])
+        query_terms = np.ones((len(Q), Q.shape[1] + 1))  # each row is (a, 1)
+        A = np.subtract(Q, self.centre, out=query_terms[:, :-1])
         for tile in blocks(len(self.rows), max(PAIRS_AT_ONCE // len(Q), 8 * k)):
             scores = query_terms @ self.terms[tile].T
             if tile.start == 0:

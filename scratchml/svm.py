@@ -177,8 +177,8 @@ class SVM(Estimator):
         rounding = EPSILON * self.largest_kernel_ * np.abs(self.dual_coef_).max(initial=0.0)
         if (gap := max(self.gap_.max(), rounding)) > self.tol_:
             warnings.warn(
-                f"SMO stopped after {self.n_iter_.max():,} pairs with a KKT gap of {gap:.3g}, above "
-                f"tol={self.tol_:.3g}. Standardise the features, lower C, or raise max_iter.",
+                f"SMO stopped after {self.n_iter_.max():,} pairs with a KKT gap of {gap:.3g}, "
+                f"above tol={self.tol_:.3g}. Standardise X, lower C, or raise max_iter.",
                 FitWarning,
                 stacklevel=5,
             )

@@ -46,9 +46,9 @@ def top_within_box(K: Matrix, slopes: Vector, low: Vector, high: Vector) -> Vect
     that wall, and solve again for the others, until none passes. If all get pinned, stay put.
     """
     m = len(slopes)
-    system = np.ones((m + 1, m + 1))
+    system = np.full((m + 1, m + 1), K[0, 0])  # Σd = 0 is scaled like K, or rounding would blur it
     system[:m, :m], system[m, m] = K, 0.0
-    wanted, solution = np.append(slopes, 0.0), np.zeros(m + 1)  # the last entry is b
+    wanted, solution = np.append(slopes, 0.0), np.zeros(m + 1)  # the last entry stands for b
     low, high = np.append(low, -np.inf), np.append(high, np.inf)
     loose = np.arange(m + 1)
     while len(loose) > 1:

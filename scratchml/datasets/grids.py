@@ -1,0 +1,208 @@
+"""Load path loss on a grid, from the catalogue or a user's table, and write a filled grid out."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from string import ascii_uppercase
+
+import numpy as np
+
+from scratchml.core.errors import InputError
+from scratchml.datasets.catalogue import CATALOGUE, check_is_file, citation
+from scratchml.datasets.cells import is_missing, value_of
+from scratchml.datasets.download import fetch
+from scratchml.datasets.drive_tests import MAX_LOSS_DB
+from scratchml.datasets.headers import PATH_LOSS, Column, letters
+from scratchml.datasets.table import ReadOptions, Table, read_table
+from scratchml.numerics.arrays import Floats, Indices
+from scratchml.radio.cabin import LAYERS
+from scratchml.radio.grid import Grid
+
+ROW = Column("row", ("seat row", "row number", "row no", "y"), text=True)
+COLUMN = Column("column", ("col", "seat", "seat letter", "letter", "x"), text=True)
+CELL = Column("cell", ("coord", "coordinate", "seat", "place"), text=True)
+LAYER = Column("layer", ("level", "height", "position", "scenario"), required=False, text=True)
+
+CELL_NAME = re.compile(r"([a-z])[- ]?(\d+)|(\d+)[- ]?([a-z])", re.IGNORECASE)  # E-12, or 12E
+ROW_WITH_LAYER = re.compile(r"(\d+) ?([KZ])", re.IGNORECASE)  # the paper's 16Z
+CABIN_LAYERS = dict.fromkeys(["k", "back", "backs", "seatback", "seatbacks"], LAYERS[0])
+CABIN_LAYERS |= dict.fromkeys(["z", "table", "tables", "tray", "traytable"], LAYERS[1])
+FEWEST_READINGS = 30  # in each layer
+MOST_LAYERS, MOST_PER_SIDE, MOST_CELLS = 6, 1000, 50_000
+
+
+def load_grid(data: str, options: ReadOptions | None = None) -> Grid:
+    """Return the catalogue's grid of this name, or else `read_grid` of this file."""
+    if data == "indoor-grid":
+        return load_indoor_grid()
+    check_is_file(data, ["indoor-grid"])
+    return read_grid(data, options)
+
+
+def load_indoor_grid() -> Grid:
+    """Return the two surveys of one building as the layers C1 and C2."""
+    files = CATALOGUE["indoor-grid"].checksums
+    surveys = {Path(file).stem[-2:]: read_grid(fetch("indoor-grid", file)) for file in files}
+    notes = [f"{name}: {note}" for name, survey in surveys.items() for note in survey.notes]
+    loss = np.concatenate([survey.loss_db for survey in surveys.values()])
+    notes = [citation("indoor-grid"), *notes]
+    return replace(surveys["C1"], loss_db=loss, layers=list(surveys), notes=notes)
+
+
+def read_grid(path: str | Path, options: ReadOptions | None = None) -> Grid:
+    """Read a table of row, column, path loss and perhaps layer. A column `cell` can name both."""
+    table = _read_either_layout(path, options)
+    rows, columns, layers = _addresses(table)
+    loss = table.numbers("path_loss")
+    has_place = np.array(
+        [not any(map(is_missing, at)) for at in zip(rows, columns, layers, strict=True)]
+    )
+    impossible = (loss <= 0) | (loss > MAX_LOSS_DB)
+    for at in np.flatnonzero(impossible & has_place)[:5]:
+        name = f"{columns[at]}-{rows[at]}" + (f" ({layers[at]})" if len(set(layers)) > 1 else "")
+        table.notes.append(f"Cell {name} reads {loss[at]:g} dB, which is impossible.")
+    reasons = {
+        "no place": ~has_place,
+        "no path loss": np.isnan(loss),
+        "an impossible path loss": impossible,
+    }
+    kept = table.keep(reasons)
+
+    # A place without a reading still belongs to the grid: it is one to fill in.
+    placed = np.flatnonzero(has_place)
+    if not kept.any():
+        raise _too_few(table, "The file", 0)
+    layer_names, layer = _layer_axis(table, [layers[at] for at in placed])
+    row_names, row = _axis(table, "row", rows, placed)
+    column_names, column = _axis(table, "column", columns, placed)
+    shape = (len(layer_names), len(row_names), len(column_names))
+    if math.prod(shape) > MOST_CELLS:
+        raise InputError(f"{path} spans {math.prod(shape):,} cells, over {MOST_CELLS:,}. Split it.")
+
+    values = np.full(shape, np.nan)
+    for at, cell in zip(placed, zip(layer, row, column, strict=True), strict=True):
+        if kept[at] and not (np.isnan(values[cell]) or values[cell] == loss[at]):
+            raise table.error(
+                at,
+                f"cell {columns[at]}-{rows[at]} was already read as {values[cell]:g} dB. Give each "
+                "cell one reading, or tell them apart with --column layer=HEADING.",
+            )
+        if kept[at]:
+            values[cell] = loss[at]
+    for name, count in zip(layer_names, (~np.isnan(values)).sum(axis=(1, 2)), strict=True):
+        if count < FEWEST_READINGS:
+            raise _too_few(table, f"The layer {name!r}" if shape[0] > 1 else "The file", count)
+    return Grid(
+        values, layer_names, row_names, column_names, layer_names == list(LAYERS), table.notes
+    )
+
+
+def filled_csv(grid: Grid, filled: Floats) -> bytes:
+    """Return every cell as a line of CSV that says whether it was measured or predicted."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(["layer", "row", "column", "path_loss_db", "origin"])
+    origins = np.where(grid.measured, "measured", "predicted")
+    for cell in np.ndindex(filled.shape):
+        layer, row, column = grid.layers[cell[0]], grid.rows[cell[1]], grid.columns[cell[2]]
+        inert = "'" + layer if layer.startswith(tuple("=+-@")) else layer  # never a formula
+        writer.writerow([inert, row, column, f"{filled[cell]:.2f}", origins[cell]])
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _read_either_layout(path: str | Path, options: ReadOptions | None) -> Table:
+    try:
+        return read_table(path, [ROW, COLUMN, PATH_LOSS, LAYER], options)
+    except InputError as usual_problem:
+        try:
+            return read_table(path, [CELL, PATH_LOSS, LAYER], options)
+        except InputError:
+            raise usual_problem from None
+
+
+def _addresses(table: Table) -> tuple[list[str], list[str], list[str]]:
+    """Return the row, the column and the layer of every line, as text."""
+    layers = table.texts("layer") if "layer" in table else ["all"] * len(table.rows)
+    if "cell" in table:
+        rows, columns = [], []
+        for at, name in enumerate(table.texts("cell")):
+            match = CELL_NAME.fullmatch(name)
+            if not (match or is_missing(name)):
+                raise table.error(
+                    at,
+                    f"{name[:40]!r} is not a cell like E-12 or 12E. Or add a column for the row.",
+                )
+            rows.append(match[2] or match[3] if match else "")
+            columns.append(match[1] or match[4] if match else "")
+        return rows, columns, layers
+    rows = table.texts("row")
+    matches = [ROW_WITH_LAYER.fullmatch(row) for row in rows]
+    if any(matches):
+        rows = [match[1] if match else row for match, row in zip(matches, rows, strict=True)]
+        layers = [match[2] if match else "" for match in matches]
+    return rows, table.texts("column"), layers
+
+
+def _layer_axis(table: Table, texts: Sequence[str]) -> tuple[list[str], Indices]:
+    """Return the layers' names in order, and each line's layer. Case does not count."""
+    spelling: dict[str, str] = {}
+    keys = [CABIN_LAYERS.get(letters(text), text.casefold()) for text in texts]
+    for key, text in zip(keys, texts, strict=True):
+        spelling.setdefault(key, key if key in LAYERS else text)
+    if len(spelling) > MOST_LAYERS:
+        heading = table.layout.header[table.layout.places["layer"]]
+        raise InputError(
+            f"{table.path}: {heading!r} names {len(spelling):,} layers, over the limit of "
+            f"{MOST_LAYERS}. Split the file, or rename that column if it holds something else."
+        )
+    distinct, layer = np.unique(keys, return_inverse=True)
+    return [spelling[key] for key in distinct], layer
+
+
+def _axis(table: Table, role: str, texts: list[str], placed: Indices) -> tuple[list[str], Indices]:
+    """Return the names along an axis, and each placed line's position among them.
+
+    Letters follow the alphabet, and numbers the widest even spacing that holds them all.
+    """
+    used = {texts[at].upper(): int(at) for at in placed[::-1]}  # each with its first line
+    if set(used) <= set(ascii_uppercase):
+        alphabet = [
+            letter for letter in ascii_uppercase if letter != "I" or "I" in used
+        ]  # as airlines do
+        names = alphabet[alphabet.index(min(used)) : alphabet.index(max(used)) + 1]
+        return names, np.array([names.index(texts[at].upper()) for at in placed])
+
+    thousandths = {text: _thousandths(table, role, texts[at], at) for text, at in used.items()}
+    first, last = min(thousandths.values()), max(thousandths.values())
+    step = math.gcd(*(value - first for value in thousandths.values())) or 1
+    if (last - first) // step >= MOST_PER_SIDE:
+        raise InputError(
+            f"{table.path}: the {role}s run from {first / 1000:g} to {last / 1000:g} in steps of "
+            f"{step / 1000:g}, which makes over {MOST_PER_SIDE:,}. Number them 1, 2, 3, ..."
+        )
+    names = [f"{value / 1000:.12g}" for value in range(first, last + 1, step)]
+    return names, np.array([(thousandths[texts[at].upper()] - first) // step for at in placed])
+
+
+def _thousandths(table: Table, role: str, text: str, at: int) -> int:
+    try:
+        value, unit = value_of(text, table.decimal)
+    except ValueError:
+        value, unit = math.nan, None
+    if unit or not abs(value) < 1e12:
+        raise table.error(
+            at,
+            f"the {role} {text[:40]!r} is unclear. Use only numbers, or only single letters.",
+        )
+    return round(1000 * value)
+
+
+def _too_few(table: Table, what: str, count: int) -> InputError:
+    return InputError(
+        f"{table.path}: {what} has {count} usable readings, and {FEWEST_READINGS} are needed. "
+        f"Path loss is a positive number of dB. {' '.join(table.notes)}".strip()
+    )

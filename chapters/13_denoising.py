@@ -211,12 +211,11 @@ for start in range(0, len(stream), quarter):
 report.table("drift", "The streaming rule, quarter by quarter", drift, simulated=True)
 
 alarms = [step.iteration - change for step in adaptive.steps[change:] if step.decision == "grow"]
-if alarms:
-    report.say(
-        f"The rule added a unit {alarms[0]} trace(s) after the change, and {len(alarms)} in all "
-        "from then on."
-    )
-else:
-    report.say("The rule added no unit after the change.")
+noticed = f"first at trace {alarms[0]} after it" if alarms else "so it did not notice"
+with_rule, without = (run.rmse_between(change, len(stream)) for run in (adaptive, one_unit))
+report.say(
+    f"The rule added {len(alarms)} unit(s) after the change, {noticed}. From the change on, its "
+    f"RMSE is {with_rule:.2f} dB, against {without:.2f} dB for one unit throughout."
+)
 
 report.finish()

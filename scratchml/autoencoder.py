@@ -10,6 +10,7 @@ How many hidden units does it need? Here it finds out as it trains. Read it in f
 data, so that one set of defaults suits any units.
 """
 
+import inspect
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -145,6 +146,8 @@ class Autoencoder(Transformer):
         if not callable(self.corruption):
             choices = ("gaussian", "masking", "stretches")
             check_choice("corruption, unless a function,", self.corruption, choices)
+        elif not _takes_two_arguments(self.corruption):
+            raise InputError("A corruption is called with (X, rng). Give it both parameters.")
         if self.strength is not None:
             if callable(self.corruption):
                 raise InputError("strength sizes a named corruption. With a function, omit it.")
@@ -221,3 +224,11 @@ class DenoisingAutoencoder(Autoencoder):
         check_count("max_decisions", self.max_decisions)
         check_number("alpha", self.alpha, at_least=0)
         check_number("learning_rate_init", self.learning_rate_init, above=0)
+
+
+def _takes_two_arguments(function: Corruption) -> bool:
+    try:
+        inspect.signature(function).bind("X", "rng")
+    except (TypeError, ValueError):
+        return False
+    return True

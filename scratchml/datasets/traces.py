@@ -1,5 +1,6 @@
 """Load traces of signal strength: windows of a real drive, or a user's own table."""
 
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -65,14 +66,14 @@ def read_traces(
 ) -> Traces:
     """Read a table with one reading to a row, in driving order, or with one trace to a row.
 
-    Many traces of one length are used whole, and a random fifth is held out. Anything else is cut
-    into windows, and stretches are held out.
+    If there are many traces and most have one length, those are used whole, and a random fifth is
+    held out. Anything else is cut into windows, and stretches are held out.
     """
     table = _find_table(path, options or ReadOptions())
     runs = _runs_down(table) if "signal" in table else _runs_across(table)
-    lengths = {len(run) for run in runs}
-    if len(runs) >= MIN_TRACES and len(lengths) == 1 and MIN_LENGTH <= min(lengths) <= MAX_LENGTH:
-        train, test = _whole_traces(table, np.array(runs), random_state)
+    [(length, count)] = Counter(map(len, runs)).most_common(1)
+    if count >= max(MIN_TRACES, len(runs) / 2) and MIN_LENGTH <= length <= MAX_LENGTH:
+        train, test = _whole_traces(table, runs, length, random_state)
     else:
         train, test = _windows(table, runs)
     if not (np.ptp(train, axis=1).any() and np.ptp(test, axis=1).any()):
@@ -105,7 +106,7 @@ def _runs_down(table: Table) -> list[Vector]:
     rows_of: dict[str, list[int]] = {}
     name = ""
     for row, cell in enumerate(table.texts("trace")):
-        name = cell.casefold() or name  # a name may stand only beside its trace's first reading
+        name = " ".join(cell.casefold().split()) or name  # a blank continues the trace above
         rows_of.setdefault(name, []).append(row)
     return [readings[rows] for rows in rows_of.values()]
 
@@ -124,18 +125,18 @@ def _usable(table: Table, readings: Matrix) -> Matrix:
     return np.where(kept[:, None], readings, np.nan)
 
 
-def _whole_traces(table: Table, traces: Matrix, random_state: Seed) -> list[Matrix]:
-    complete = traces[~np.isnan(traces).any(axis=1)]
+def _whole_traces(table: Table, runs: list[Vector], length: int, seed: Seed) -> list[Matrix]:
+    complete = np.array([run for run in runs if len(run) == length and not np.isnan(run).any()])
     if len(complete) < MIN_TRACES:
         raise InputError(
             f"{table.path} has {len(complete)} traces without a gap, but the study needs "
             f"{MIN_TRACES}. {' '.join(table.notes)} Add traces, or fill in the gaps."
         )
     table.notes.append(
-        f"Of {len(traces):,} traces, the {len(complete):,} without a gap are used whole, and a "
-        "random fifth is held out."
+        f"Of {len(runs):,} traces, the {len(complete):,} with {length} readings and no gap are "
+        "used, and a random fifth is held out."
     )
-    return train_test_split(complete, random_state=random_state)
+    return train_test_split(complete, random_state=seed)
 
 
 def _windows(table: Table, runs: list[Vector]) -> list[Matrix]:
@@ -145,8 +146,8 @@ def _windows(table: Table, runs: list[Vector]) -> list[Matrix]:
         lengths = [len(run) for run in runs]
         raise InputError(
             f"{table.path} has too few unbroken readings: {len(runs):,} trace(s) of "
-            f"{min(lengths):,} to {max(lengths):,}. The study needs {MIN_TRACES} traces that all "
-            f"have one length ({MIN_LENGTH} to {MAX_LENGTH}), or a drive of about 600 readings "
+            f"{min(lengths):,} to {max(lengths):,}. The study needs {MIN_TRACES} traces "
+            f"of one length ({MIN_LENGTH} to {MAX_LENGTH}), or a drive of about 600 readings "
             f"without gaps. {' '.join(table.notes)}"
         )
     table.notes.append(

@@ -14,7 +14,7 @@ from scratchml.radio.drift import Followed
 MARKS = {"grow": ("^", GREEN), "prune": ("v", RED)}
 TRACE_STYLES: dict[str, dict[str, Any]] = {
     "true": {"color": BLACK, "linewidth": 1.8},
-    "corrupted": {"color": GREY, "linewidth": 0.8, "marker": ".", "markersize": 4},
+    "corrupted": {"color": GREY, "linewidth": 0.8, "marker": ".", "markersize": 4, "zorder": 1.9},
     "3GPP curve": {"color": ORANGE, "linestyle": "--"},
     "restored": {"color": BLUE, "linewidth": 1.6},
 }

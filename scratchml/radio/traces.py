@@ -26,7 +26,7 @@ class Traces:
     train: Matrix
     test: Matrix
     quantity: str  # what was read, with its unit
-    curve: Matrix | None = None  # what 3GPP's formula says for each test trace, if that is known
+    curve: Matrix | None = None  # what 3GPP's formula says for each test or unseen trace, if known
     unseen: Matrix | None = None  # traces of other routes, where `test` repeats those of `train`
     notes: Sequence[str] = ()
 

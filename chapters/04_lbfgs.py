@@ -166,8 +166,8 @@ report.figure("memory", plot_loss_curve(beginnings, "value", title="The height a
 # ## Break it
 #
 # > **Predict.** The full step is accepted so often that the line search looks like a waste. Leave
-# > it out, on the gentlest of hills: $\sqrt{1 + x_1^2} + \sqrt{1 + x_2^2}$ is smooth and convex,
-# > with one minimum, of 2, at the origin. Far from there it is almost a plane. What happens?
+# > it out, in the gentlest of hollows: $\sqrt{1 + x_1^2} + \sqrt{1 + x_2^2}$ is smooth and
+# > convex, with its minimum of 2 at the origin. Far from there it is almost a plane. What happens?
 
 
 # %%

@@ -14,9 +14,10 @@ from latex2mathml.converter import convert
 THIN_SPACE = '<mspace width="0.17em"/>'
 FUNCTION = r"<m[io]>(?:sin|cos|tan|tanh|exp|log|ln|lg)</m[io]>"
 SPACING = {
-    r"([(\[,=≈≤≥←→]</mo>)<mo>−": r'\1<mo form="prefix">−',  # a sign, not a subtraction
+    r"([(\[,=≈≤≥←→]</mo>)<mo>([−+])": r'\1<mo form="prefix">\2',  # a sign, not a subtraction
     r"<mo[^>]*>([/⊤])</mo>": r'<mo lspace="0" rspace="0">\1</mo>',
     r'<mo[^>]*stretchy="false"[^>]*>([|‖])': r'<mo stretchy="false" lspace="0" rspace="0">\1',
+    r"<msup>(<mi>\w</mi>)<m[io]>′</m[io]></msup>": r"<mrow>\1<mi>′</mi></mrow>",  # raised already
     rf"(</mi>|</mn>|</msub>|\)</mo>)({FUNCTION})": rf"\1{THIN_SPACE}\2",
     rf"(?<!<msub>)(?<!<msup>)({FUNCTION})(?=<m[in]>|<msub>)": rf"\1{THIN_SPACE}",
 }

@@ -17,6 +17,8 @@ _MODULES = {
     "SparseGaussianProcessRegressor": "sparse_gaussian_process",
     "SVC": "svm",
     "SVR": "svm",
+    "DenoisingAutoencoder": "autoencoder",
+    "StreamingAutoencoder": "streaming_autoencoder",
     "DecisionTreeClassifier": "tree",
     "DecisionTreeRegressor": "tree",
     "RandomForestClassifier": "forest",
@@ -27,6 +29,7 @@ _MODULES = {
 }
 
 if TYPE_CHECKING:  # editors and type checkers read the same names from here
+    from scratchml.autoencoder import DenoisingAutoencoder as DenoisingAutoencoder
     from scratchml.forest import RandomForestClassifier as RandomForestClassifier
     from scratchml.forest import RandomForestRegressor as RandomForestRegressor
     from scratchml.gaussian_process import GaussianProcessRegressor as GaussianProcessRegressor
@@ -41,6 +44,7 @@ if TYPE_CHECKING:  # editors and type checkers read the same names from here
     from scratchml.sparse_gaussian_process import (
         SparseGaussianProcessRegressor as SparseGaussianProcessRegressor,
     )
+    from scratchml.streaming_autoencoder import StreamingAutoencoder as StreamingAutoencoder
     from scratchml.svm import SVC as SVC
     from scratchml.svm import SVR as SVR
     from scratchml.tree import DecisionTreeClassifier as DecisionTreeClassifier

@@ -174,7 +174,7 @@ class Classifier(Estimator):
         """Return X (n, d) and each row's position (n,) in the sorted `classes_`."""
         labels = as_labels(y)
         matrix = self._start_fit(X, labels)
-        self.classes_: Labels = np.unique(labels)
+        self.classes_: Labels = np.unique(labels, return_counts=True)[0]  # sorting beats hashing
         return matrix, np.searchsorted(self.classes_, labels)
 
 

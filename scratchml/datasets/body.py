@@ -14,6 +14,7 @@ SUMMARY = re.compile(
     r"((grand |sub-? ?)?totals?\b.*|sum(me)?|gesamt|mean|average|avg|median|min|max|count|std)\W*",
     re.IGNORECASE,
 )
+UNIT = re.compile(r"\D{0,12}")  # anything else is a damaged reading, and must be reported
 
 
 @dataclass
@@ -44,10 +45,12 @@ def sort_out(rows: Iterable[tuple[int, list[str]]], layout: Layout, places: Sequ
     if not (places and body.rows):
         return body
 
-    if len(body.rows[0]) > max(places) and _is_words(body.rows[0], layout, places):
+    units = [body.rows[0][place] for place in places if place < len(body.rows[0])]
+    looks_like_units = len(units) == len(places) and all(map(UNIT.fullmatch, units))
+    if looks_like_units and _is_words(body.rows[0], layout, places):
         body.unit_row = body.rows.pop(0)
         del body.lines[0]
-    while body.rows and _is_words(body.rows[-1], layout, places):
+    while len(body.rows) > 1 and _is_words(body.rows[-1], layout, places):
         del body.rows[-1]
         body.footer_lines.insert(0, body.lines.pop())
     return body

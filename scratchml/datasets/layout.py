@@ -63,7 +63,8 @@ def split_rows(path: Path, lines: Sequence[str], layout: Layout) -> Iterator[tup
         for number, line in enumerate(body, start=layout.line + 1):
             cells = WIDE_GAP.split(line.strip())
             if any(cells):
-                yield number, cells if len(cells) == len(layout.header) else line.split()
+                cells = cells if len(cells) == len(layout.header) else line.split()
+                yield number, [cell.strip('"') or "NA" for cell in cells]
         return
     reader = csv.reader(body, delimiter=layout.delimiter, skipinitialspace=True)
     number = layout.line + 1
@@ -101,7 +102,7 @@ def _possible_headers(lines: Sequence[str]) -> Iterator[tuple[int, str, list[str
             yield number, delimiter, header
     for gap, (number, line) in product((WIDE_GAP, ANY_GAP), enumerate(top, start=1)):
         if line:
-            yield number, SPACES, gap.split(line)
+            yield number, SPACES, [heading.strip('"') for heading in gap.split(line)]
 
 
 def _positions(column: Column, header: list[str], chosen: Mapping[str, str]) -> list[int]:

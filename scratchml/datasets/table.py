@@ -55,13 +55,12 @@ class Table:
         """Return a column in the first of its units, with NaN where a reading is missing."""
         place, column = self.layout.places[role], self.columns[role]
         values, cell_units = self.as_written(place)
-        stated = column.unit_in(self.layout.header[place]) or (self.unit_row or {place: ""})[place]
+        stated = self._stated_unit(column, place)
         if len(set(column.units.values())) > 1 and not stated and not cell_units:
             heading, assumed = self.layout.header[place], next(iter(column.units))
             self.notes.append(f"The column {heading!r} states no unit, so it is read as {assumed}.")
-        sizes = np.ones(len(values))
-        if column.units and not is_missing(stated):
-            sizes *= self._size(column, stated, self.layout.line)
+        size = self._size(column, stated, self.layout.line) if stated and column.units else 1.0
+        sizes = np.full(len(values), size)
         for row, unit in cell_units.items():
             sizes[row] = self._size(column, unit, self.lines[row])
         return values * sizes
@@ -142,6 +141,18 @@ class Table:
         if self.layout.delimiter != ";" and "," not in "".join(cells):
             return "."
         return proven_mark(cells)
+
+    def _stated_unit(self, column: Column, place: int) -> str | None:
+        """Return the unit in a column's heading or under it. If both have one, they must agree."""
+        above, below = column.unit_in(self.layout.header[place]), None
+        if self.unit_row and not is_missing(self.unit_row[place]):
+            below = self.unit_row[place]
+        if above and below and column.size_of(above) != column.size_of(below):
+            raise InputError(
+                f"{self.path}, line {self.layout.line}: {column.role} is in {above!r}, but the row "
+                f"under the header says {below!r}. Correct one of them."
+            )
+        return above or below
 
     def _size(self, column: Column, unit: str, line: int) -> float:
         if (size := column.size_of(unit)) is None:

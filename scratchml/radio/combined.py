@@ -78,7 +78,7 @@ class CombinedPathLoss(Regressor):
         roots = np.cbrt(errors**2)
         spread_model = SparseGaussianProcessRegressor(n_inducing=self.n_inducing, random_state=seed)
         self.spread_model_ = spread_model.fit(inputs[:, :1], roots)
-        self.least_root_ = max(0.1 * float(roots.mean()), 1e-9)
+        self.least_root_ = max(0.5 * float(roots.mean()), 1e-9)  # keeps σ over a third of usual
         # The constant of proportion makes the errors, each in units of its own σ, average 1.
         self.factor_ = math.sqrt(np.mean((errors / self._relative_spread(inputs)) ** 2))
         self.measured_m_ = float(X[:, 0].min()), float(X[:, 0].max())

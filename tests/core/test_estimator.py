@@ -16,7 +16,8 @@ SMALL = {  # only to save time
     "MLPClassifier": {"hidden_layer_sizes": 4, "alpha": 1.0, "max_iter": 200},
     "RandomForestRegressor": {"n_estimators": 10},
     "RandomForestClassifier": {"n_estimators": 10},
-    "DenoisingAutoencoder": {"max_iter": 3},
+    "DenoisingAutoencoder": {"max_decisions": 6},
+    "StreamingAutoencoder": {"n_passes": 1},
 }
 PUBLIC = [getattr(scratchml, name) for name in scratchml.__all__ if name != "minimize"]
 MODELS = [kind(**SMALL.get(kind.__name__, {})) for kind in (*PUBLIC, StandardScaler)]

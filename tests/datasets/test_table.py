@@ -32,6 +32,7 @@ SAME_AS_CLEAN = {
     "tabs and decimal commas": SEMICOLONS.replace(";", "\t"),
     "quoted decimal commas": 'distance,pl\n120,"80,5"\n1500,110\n"2250,5","121,25"\n900,99\n',
     "single spaces": CLEAN.replace(",", " "),
+    "spaces and quotes": '"distance" "pl"\n"120" "80.5"\n1500 110\n2250.5 121.25\n900 99\n',
     "spaces and units": "Distance (km) PL [dB]" + IN_KM.replace(",", " "),
     "aligned": "Loss against distance\n Distance   Path loss\n --------   ---------\n"
     + CLEAN.replace(",", "      ")[24:]
@@ -106,6 +107,9 @@ def test_options_settle_what_the_file_leaves_open(read):
         ("distance,pl (dBm)\n1,2\n", r"path_loss cannot be in 'dBm'"),
         ("dist_m,dist_km,pl\n1,2,3\n", r"could each be distance.*--column"),
         ("lat,lon,pl\n1,2,3\n", r"no column for distance among \['lat', 'lon', 'pl'\].*--mast"),
+        ("dist_m,pl_db\nabout 5,about 80\n1,2\n", r"line 2: 'about 5'"),
+        ("dist_m,pl_db\nkm,dB\n1,2\n", r"in 'm', but the row under the header says 'km'"),
+        ("distance,pl\n(5),(80)\n(6),(81)\n", r"line 2: '\(5\)'.*not a number"),
         ("120,80\n", r"Add a header"),
         ("distance,pl\n", r"no rows"),
         ("", r"is empty"),

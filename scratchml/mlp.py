@@ -47,7 +47,8 @@ def spread_bends(layer: Layer, rng: np.random.Generator) -> Layer:
     units, inputs = layer.weights.shape
     steepness = float(np.clip(0.4 * units ** (1 / inputs), 1, 5))
     directions = layer.weights / np.linalg.norm(layer.weights, axis=1, keepdims=True)
-    return Layer(steepness * np.asarray(directions), steepness * rng.uniform(-1.5, 1.5, units))
+    places = rng.uniform(-1.5, 1.5, int(units))
+    return Layer(steepness * directions, steepness * places)
 
 
 @dataclass(eq=False, repr=False)

@@ -60,7 +60,7 @@ class Table:
             heading, assumed = self.layout.header[place], next(iter(column.units))
             self.notes.append(f"The column {heading!r} states no unit, so it is read as {assumed}.")
         size = self._size(column, stated, self.layout.line) if stated and column.units else 1.0
-        sizes = np.full(len(values), size)
+        sizes: Vector = np.full(len(values), size)
         for row, unit in cell_units.items():
             sizes[row] = self._size(column, unit, self.lines[row])
         return values * sizes

@@ -69,7 +69,7 @@ def simulate_drive_test(
     check_count("n_readings", n_readings, at_least=2)
     rng = random_generator(random_state)
     near, far, mast, receiver = 1000.0, 3100.0, 15.0, 2.0
-    travelled = 5.0 * np.arange(n_readings)
+    travelled = 5.0 * np.arange(n_readings, dtype=np.float64)
 
     # The road keeps its bearing to the mast for 500 m, and turns back at either limit.
     leg = (travelled // 500).astype(int)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from scratchml import __version__
+from scratchml.book import add_book_command
 from scratchml.runner.contents import chapters
 from scratchml.runner.launch import exit_status, run_chapter
 from scratchml.runner.options import Options, add_reading_arguments, add_run_arguments
@@ -128,6 +129,7 @@ def build_parser() -> ArgumentParser:
     add_run_arguments(command)
     command.set_defaults(action=run)
 
+    add_book_command(commands)
     add_student_commands(commands.add_parser)
     add_instructor_commands(commands.add_parser)
     return parser

@@ -12,8 +12,9 @@ from typing import Any
 
 from scratchml.core.errors import InputError
 from scratchml.runner.contents import find_chapter
+from scratchml.runner.display import in_notebook
 from scratchml.runner.options import Options, add_run_arguments
-from scratchml.runner.report import Report, in_notebook
+from scratchml.runner.report import Report
 
 _launched_with: ContextVar[Options | None] = ContextVar("options", default=None)
 

@@ -30,8 +30,6 @@ if TYPE_CHECKING:
 
     from scratchml.plots.animation import Animation
 
-__all__ = ["Report", "in_notebook"]
-
 Item = TypeVar("Item")
 
 

@@ -144,7 +144,7 @@ else:
 # %%
 from scratchml.radio.hidden_cells import deal
 
-deals = [deal(grid.measured, 10, rng) for _ in range(3 if is_small else 1)]
+deals = [deal(grid.measured, 10, rng) for _ in range(2 if is_small else 1)]
 sets = [hidden for dealt in deals for hidden in dealt][:most_sets]
 trial = hide_and_predict(grid, report.progress(sets, "hidden sets"), MODELS, seed)
 panels["cells anywhere"] = accuracy = scores(trial, seed)

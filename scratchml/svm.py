@@ -9,7 +9,7 @@ which it strays. The best function turns out to be a weighted sum of kernels,
 in which every row that is safely in place has βᵢ = 0. The others are the support vectors: those on
 the edge hold the function up, and those beyond it pull with the greatest force allowed, |βᵢ| = C.
 So no outlier can pull harder than C. This module states the two problems in one form, and
-`numerics/smo.py` solves it.
+`numerics/smo.py` solves it. `numerics/fast_smo.py` adds speed, and can wait for a second reading.
 """
 
 import math

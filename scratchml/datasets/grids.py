@@ -13,7 +13,7 @@ import numpy as np
 
 from scratchml.core.errors import InputError
 from scratchml.datasets.catalogue import CATALOGUE, check_is_file, citation
-from scratchml.datasets.cells import is_missing, value_of
+from scratchml.datasets.cells import is_missing, is_number, proven_mark, value_of
 from scratchml.datasets.download import fetch
 from scratchml.datasets.drive_tests import MAX_LOSS_DB
 from scratchml.datasets.headers import PATH_LOSS, Column, letters
@@ -84,7 +84,7 @@ def read_grid(path: str | Path, options: ReadOptions | None = None) -> Grid:
         raise InputError(f"{path} spans {math.prod(shape):,} cells, over {MOST_CELLS:,}. Split it.")
 
     values = np.full(shape, np.nan)
-    for at, cell in zip(placed, zip(layer, row, column, strict=True), strict=True):
+    for at, cell in zip(placed.tolist(), zip(layer, row, column, strict=True), strict=True):
         if kept[at] and not (np.isnan(values[cell]) or values[cell] == loss[at]):
             raise table.error(
                 at,
@@ -176,7 +176,10 @@ def _axis(table: Table, role: str, texts: list[str], placed: Indices) -> tuple[l
         names = alphabet[alphabet.index(min(used)) : alphabet.index(max(used)) + 1]
         return names, np.array([names.index(texts[at].upper()) for at in placed])
 
-    thousandths = {text: _thousandths(table, role, texts[at], at) for text, at in used.items()}
+    mark = table.decimal or proven_mark([*used, *table.texts("path_loss")])
+    thousandths = {
+        text: _thousandths(table, role, texts[at], at, mark) for text, at in used.items()
+    }
     first, last = min(thousandths.values()), max(thousandths.values())
     step = math.gcd(*(value - first for value in thousandths.values())) or 1
     if (last - first) // step >= MOST_PER_SIDE:
@@ -188,16 +191,15 @@ def _axis(table: Table, role: str, texts: list[str], placed: Indices) -> tuple[l
     return names, np.array([(thousandths[texts[at].upper()] - first) // step for at in placed])
 
 
-def _thousandths(table: Table, role: str, text: str, at: int) -> int:
+def _thousandths(table: Table, role: str, text: str, at: int, mark: str | None) -> int:
+    """Return a row's or a column's number as a whole count of thousandths."""
+    named = f"the {role} {text[:40]!r}"
     try:
-        value, unit = value_of(text, table.decimal)
-    except ValueError:
-        value, unit = math.nan, None
+        value, unit = value_of(text, mark) if is_number(text) else (math.nan, None)
+    except ValueError as problem:
+        raise table.error(at, f"{named} {problem}.") from None
     if unit or not abs(value) < 1e12:
-        raise table.error(
-            at,
-            f"the {role} {text[:40]!r} is unclear. Use only numbers, or only single letters.",
-        )
+        raise table.error(at, f"{named} is unclear. Use only numbers, or only single letters.")
     return round(1000 * value)
 
 

@@ -53,7 +53,9 @@ class SMOStep:
     @property
     def free(self) -> Mask:
         """The rows whose coefficients are neither zero nor at a limit."""
-        return (self.beta != 0) & (self.dual.lower < self.beta) & (self.beta < self.dual.upper)
+        beta, dual = self.beta, self.dual
+        is_free: Mask = (beta != 0) & (dual.lower < beta) & (beta < dual.upper)
+        return is_free
 
     @property
     def objective(self) -> float:

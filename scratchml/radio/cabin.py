@@ -107,7 +107,7 @@ def simulate_cabin(random_state: Seed = 0) -> Sounding:
     side_of_seat = [int(across > AISLE_M) for across in SEATS_M.values()]
     shadow = SHADOW_DB * sides[side_of_seat].T + rng.normal(0, CLUTTER_DB, positions.shape[:-1])
     responses = np.array(
-        [impulse_response(positions[at], at[0], shadow[at], rng) for at in np.ndindex(shadow.shape)]
+        [impulse_response(positions[at], at[0], db, rng) for at, db in np.ndenumerate(shadow)]
     )
     return Sounding(responses.reshape(*shadow.shape, *responses.shape[1:]), positions)
 

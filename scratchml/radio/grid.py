@@ -83,10 +83,10 @@ def surroundings(grid: Grid) -> Floats:
 def level_and_shape(around: Matrix) -> tuple[Vector, Matrix]:
     """Split surroundings (n, 12) into the neighbours' mean (n,) and each entry's excess over it.
 
-    Each cell needs one measured neighbour. A hole is taken to lie at the mean.
+    Each cell needs one measured neighbour. A hole stays NaN.
     """
     level = mean_of_measured(around[:, :8])
-    return level, np.nan_to_num(around - level[:, None])
+    return level, around - level[:, None]
 
 
 def fill_outwards(grid: Grid, wanted: Mask, predict: Callable[[int, Matrix], Vector]) -> Floats:

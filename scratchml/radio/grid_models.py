@@ -17,7 +17,13 @@ from scratchml.evaluation import GridSearchCV, k_fold
 from scratchml.gaussian_process import GaussianProcess, GaussianProcessRegressor
 from scratchml.numerics.arrays import Floats, Mask, Matrix, Vector
 from scratchml.numerics.splines import CUBIC, even_knots, fit_surface
-from scratchml.radio.grid import Grid, fill_outwards, level_and_shape, surroundings
+from scratchml.radio.grid import (
+    Grid,
+    fill_outwards,
+    level_and_shape,
+    mean_of_measured,
+    surroundings,
+)
 from scratchml.sparse_gaussian_process import SparseGaussianProcessRegressor
 from scratchml.svm import SVR
 
@@ -59,15 +65,18 @@ def learn_from_neighbours(
     examples = np.random.default_rng(seed).permutation(int(usable.sum()))[:MOST_EXAMPLES]
     if len(examples) < FEWEST_EXAMPLES:
         return lambda around: level_and_shape(around)[0]
+    known, loss = known[usable][examples], loss[usable][examples]
+    usual_shape = np.nan_to_num(mean_of_measured(level_and_shape(known)[1].T))
 
     def baseline_and_inputs(around: Matrix) -> tuple[Vector, Matrix]:
         level, shape = level_and_shape(around)
+        shape = np.where(np.isnan(shape), usual_shape, shape)  # a hole is taken to be ordinary
         if as_published:
             return np.zeros(len(level)), level[:, None] + shape[:, :8]
         return level, shape
 
-    baseline, inputs = baseline_and_inputs(known[usable][examples])
-    correction = tuned_svr(inputs, loss[usable][examples] - baseline, seed)
+    baseline, inputs = baseline_and_inputs(known)
+    correction = tuned_svr(inputs, loss - baseline, seed)
 
     def predict(around: Matrix) -> Vector:
         baseline, inputs = baseline_and_inputs(around)
@@ -144,10 +153,17 @@ def fill_by_gp(grid: Grid, wanted: Mask, seed: int = 0) -> Floats:
         return np.hstack([places, layer]) if grid.interleaved else places
 
     def predict(places: Matrix, loss: Vector, queries: Matrix) -> Vector:
-        is_small = len(loss) <= MOST_EXAMPLES
-        kind = GaussianProcessRegressor if is_small else SparseGaussianProcessRegressor
-        model: GaussianProcess = kind("matern32", "per_feature", random_state=seed)
-        return model.fit(with_layer(places), loss).predict(with_layer(queries))
+        X, sample = with_layer(places), np.random.default_rng(seed).permutation(len(loss))
+        sample = np.sort(sample[:MOST_EXAMPLES])
+        model: GaussianProcess = GaussianProcessRegressor(
+            "matern32", "per_feature", random_state=seed
+        )
+        model.fit(X[sample], loss[sample])
+        if len(sample) < len(loss):  # keep the sample's kernel, and now use every cell
+            learned = (model.length_scale_, model.signal_std_, model.noise_std_)
+            model = SparseGaussianProcessRegressor("matern32", *learned, n_inducing=600)
+            model.fit(X, loss)
+        return model.predict(with_layer(queries))
 
     return fill_from_position(grid, wanted, predict)
 

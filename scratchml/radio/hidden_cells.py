@@ -13,6 +13,7 @@ from scratchml.radio.grid import Grid, eight_neighbours
 from scratchml.radio.grid_models import FEWEST_EXAMPLES, Filler, published_svr
 
 RESAMPLES = 1000
+FEWEST_ROWS = 10  # with fewer, single places are resampled instead of whole rows
 FEWEST_SURROUNDED = 20  # cells with all eight neighbours, in each layer, for the paper's cases
 
 
@@ -26,28 +27,31 @@ class Trial:
     """The outcome for every hidden cell. A cell that was hidden twice is here twice."""
 
     true: Vector
-    row: Indices  # of the grid
+    group: Indices  # cells whose errors are related share one
     predicted: Mapping[str, Vector]  # by model
 
     def relative_errors(self, model: str) -> Vector:
         """Return the paper's measure, |error| / true value, in percent."""
-        return 100 * np.abs(self.predicted[model] - self.true) / self.true
+        errors: Vector = np.abs(self.predicted[model] - self.true)
+        return 100 * errors / self.true
 
 
 def hide_and_predict(
     grid: Grid, hidden_sets: Iterable[HiddenSet], models: Mapping[str, Filler], seed: int
 ) -> Trial:
     """Hide each set in turn, and let every model start afresh from the cells that remain."""
-    true, row = [], []
+    _, row, column = np.indices(grid.loss_db.shape)
+    groups = np.where(len(grid.rows) >= FEWEST_ROWS, row, row * len(grid.columns) + column)
+    true, group = [], []
     predicted: dict[str, list[Vector]] = {name: [] for name in models}
     for judged, also_hidden in hidden_sets:
         true.append(grid.loss_db[judged])
-        row.append(np.nonzero(judged)[1])
+        group.append(groups[judged])
         remaining = grid.without(judged | also_hidden)
         for name, fill in models.items():
             predicted[name].append(fill(remaining, judged, seed)[judged])
     joined = {name: np.concatenate(parts) for name, parts in predicted.items()}
-    return Trial(np.concatenate(true), np.concatenate(row), joined)
+    return Trial(np.concatenate(true), np.concatenate(group), joined)
 
 
 def deal(cells: Mask, n_sets: int, rng: np.random.Generator) -> list[HiddenSet]:
@@ -116,7 +120,7 @@ def resampled_rmse(trial: Trial, seed: int) -> dict[str, Vector]:
     Errors side by side are related, and a cell may have been hidden more than once, so whole rows
     are drawn. All models meet the same draws, which makes their differences sharp.
     """
-    rows, row_of_cell = np.unique(trial.row, return_inverse=True)
+    rows, row_of_cell = np.unique(trial.group, return_inverse=True)
     chances = np.full(len(rows), 1 / len(rows))
     times_drawn = np.random.default_rng(seed).multinomial(len(rows), chances, RESAMPLES)
     counts = times_drawn @ np.bincount(row_of_cell)
@@ -150,7 +154,10 @@ def scores(trial: Trial, seed: int) -> list[dict[str, Any]]:
 
 
 def verdict(trial: Trial, model: str, rival: str, seed: int) -> str:
-    """Say how one model's RMSE compares with another's, and whether chance could explain that."""
+    """Say how one model's RMSE compares with another's, and whether chance could explain that.
+
+    An interval that reaches zero when it is printed to two places counts as unclear.
+    """
     ours, theirs = (rmse(trial.true, trial.predicted[name]) for name in (model, rival))
     resampled = resampled_rmse(trial, seed)
     low, high = interval(resampled[model] - resampled[rival])

@@ -30,7 +30,7 @@ def seats(layer, row, column):
     [
         ("Row,Seat,Path loss (dB)", seats),
         ("row,column,pl", lambda _, r, c: f"{r},{c + 1}"),
-        ("y (m),x (m),loss", lambda _, r, c: f"{r * 0.3:.1f},{10 * c - 20}"),
+        ("y (m),x (m),loss", lambda _, r, c: f"{r * 0.3:.3f},{10 * c - 20}"),
         ("row,col,pl", lambda _, r, c: f"{r},{'fghjk'[c]}"),
         ("Coord.,PL (dB)", lambda _, r, c: f"{'ABCDE'[c]}-{r + 8}"),
         ("seat,pl", lambda _, r, c: f"{r + 8}{'ABCDE'[c]}"),

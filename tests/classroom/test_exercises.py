@@ -41,7 +41,7 @@ SLIPS = {
         ("[loss] * len(batch)", "[loss]", "short batch"),
     ],
     "line_search": [(" * trial.step", "", "step t is left out"), ("(B + np", "(B - np", "maximum")],
-    "lbfgs": [("gamma * q", "q", "scaling γ"), ("pairs[-history:]", "pairs", "never forgotten")],
+    "lbfgs": [("gamma * q", "q", "scaling γ"), ("len(pairs) - history", "0", "never forgotten")],
     "cholesky": [
         ("i == j and rest <= 0", "False", "must raise"),
         ("X[:i]) / L[i, i]", "X[:i])", "division by the diagonal"),

@@ -19,7 +19,7 @@ def remembered(draw: Draw) -> Arguments:
 def descent(draw: Draw) -> Arguments:
     """Runs are short, since rounding lets two right ones drift apart."""
     bowl, x0 = Bowl(draw.positive(draw.d) ** 2), draw.positive(draw.d)
-    settings = {"max_iter": 6, "tol": draw.pick(1e-3, 1e-3, 0.3), "history": draw.pick(2, 3)}
+    settings = {"max_iter": 6, "tol": draw.pick(1e-3, 1e-3, 0.3), "history": draw.pick(2, 3, 2, 0)}
     return {"objective": bowl, "x0": x0, **settings}
 
 
@@ -77,7 +77,7 @@ ASSIGNMENT = Assignment(
                 to the lowest trial. Its `trials` are `start` and all that line_search yields. The
                 first step to try is 1, or 1/‖direction‖ while no pair is remembered. A pair is
                 remembered if sᵀy > 0. The decrease is lost in rounding when a pair is remembered
-                and |slope| ≤ 10·EPSILON·|value|.""",
+                and |slope| ≤ 10·EPSILON·|value|. `history` may be 0.""",
             hints=[
                 "Loop: find the direction, yield where you are, stop or search, remember the pair.",
                 "A step reports the direction that led to it, not the next one.",

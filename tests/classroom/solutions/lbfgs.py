@@ -25,7 +25,7 @@ def lbfgs_steps(objective, x0, *, max_iter=1000, tol=1e-5, history=10):
     value, gradient = objective(x0)
     x, last, trials, calls, pairs, stuck = x0, 0 * x0, [], 1, [], False
     for iteration in range(max_iter + 1):
-        direction = two_loop_recursion(gradient, pairs[-history:])
+        direction = two_loop_recursion(gradient, pairs)
         slope = direction @ gradient
         done = max(abs(gradient)) <= tol or (pairs and abs(slope) <= 10 * EPSILON * abs(value))
         yield LBFGSStep(iteration, x, value, gradient, last, trials, calls, bool(done))
@@ -39,4 +39,5 @@ def lbfgs_steps(objective, x0, *, max_iter=1000, tol=1e-5, history=10):
         stuck = best is start
         if (best.x - x) @ (best.gradient - gradient) > 0:
             pairs.append(CurvaturePair(best.x - x, best.gradient - gradient))
+        del pairs[: max(len(pairs) - history, 0)]
         x, value, gradient, last = best.x, best.value, best.gradient, direction

@@ -36,9 +36,9 @@ report.figure("street", plots.plot_machines(street, flowers, species, title=titl
 #
 # The $\max$ has a corner, but it can be written as a choice. Each row's charge is the largest value
 # of $\beta_i (y_i - f(x_i))$ for a $\beta_i$ between 0 and $C y_i$: a row that is safe picks 0, and
-# one that strays picks the limit. The problem is convex, which lets us swap the order: find the best
-# $w$ and $b$ for given $\beta_i$, and maximise over the $\beta_i$ last. Setting the derivatives by
-# $w$ and $b$ to zero gives
+# one that strays picks the limit. The problem is convex, which lets us swap the order: find the
+# best $w$ and $b$ for given $\beta_i$, and maximise over the $\beta_i$ last. Setting the
+# derivatives by $w$ and $b$ to zero gives
 #
 # $$w = \sum_i \beta_i x_i \qquad \sum_i \beta_i = 0$$
 #

@@ -72,7 +72,7 @@ report.figure("bell_curves", plots.plot_bell_curves(model, flower, labels=IRIS_F
 #
 # ## The code
 #
-# `class_moments` is all of the fitting, and `gaussian_log_likelihood` is the sum over $j$.
+# `class_moments` does the fitting, and `gaussian_log_likelihood` is the sum over $j$.
 # `log_softmax` divides by $p(x)$ without leaving logarithms.
 
 # %%
@@ -154,27 +154,41 @@ report.say(
 # %% [markdown]
 # ## Break it
 #
-# > **Predict.** `var_smoothing=0.1` widened every bell curve, by a tenth of that pixel's variance
-# > over all the digits. That falsifies what we measured. Does the model improve without it?
+# > **Predict.** Some pixels are blank in every 4 that the model saw, so their variance is zero.
+# > The library does not believe that, and *smooths* it. Take the variances as measured instead,
+# > with a hair added so that we can divide. Does the model improve?
 
 # %%
+from scratchml.naive_bayes import smoothed
+
+report.code(smoothed)
+
+varies = seen.std(axis=0) > 0
+means, variances = class_moments(seen[:, varies], seen_digits, 10)
+counts = np.bincount(seen_digits)
+versions = {
+    "as measured, plus 1e-12": variances + 1e-12,
+    "zeros replaced": smoothed(means, variances, counts, 0.0),
+    "and all widened, by 0.1": smoothed(means, variances, counts, 0.1),
+}
 rows = []
-for smoothing in (1.0, 0.1, 1e-3, 1e-6, 1e-12):
-    trial = GaussianNB(var_smoothing=smoothing).fit(seen, seen_digits)
+for name, widths in versions.items():
+    scores = np.log(counts / len(seen)) + gaussian_log_likelihood(unseen[:, varies], means, widths)
     rows.append(
         {
-            "var_smoothing": smoothing,
-            "right": trial.score(unseen, unseen_digits),
-            "claims_to_be_right": trial.predict_proba(unseen).max(axis=1).mean(),
+            "variances": name,
+            "right": np.mean(scores.argmax(axis=1) == unseen_digits),
+            "claims_to_be_right": np.exp(log_softmax(scores, axis=1)).max(axis=1).mean(),
         }
     )
-formats = {"var_smoothing": "g", "right": ".1%", "claims_to_be_right": ".1%"}
-report.table("smoothing", "Narrower and narrower bell curves, on held-out digits", rows, formats)
+formats = {"right": ".1%", "claims_to_be_right": ".1%"}
+report.table("smoothing", "Held-out digits", rows, formats)
 
 # %% [markdown]
-# It gets worse. Some pixels were blank in every 4 that the model saw, so their variance is zero.
-# One speck of ink there costs $(x - \mu)^2 / 2\sigma^2$, which is as good as infinite, and a single
-# pixel overrules all the others. "I have not seen it" has become "it cannot happen".
+# It gets much worse. A curve of no width is a spike. One speck of ink costs
+# $(x - \mu)^2 / 2\sigma^2$, which is as good as infinite, and a blank earns a huge reward through
+# $\log \sigma^2$. Either way, a few dull pixels at the edge overrule all the others. "I have not
+# seen it" has become "it cannot happen".
 #
 # The last column is the mean probability that the model gave to its own answers. Why is it so much
 # surer than it is right?

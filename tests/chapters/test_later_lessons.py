@@ -69,7 +69,8 @@ def test_naive_bayes_needs_smoothing_and_counts_copies_again(run):
     column = run("naive_bayes")
     assert column("evidence", "virginica")[-1] > 0.5  # and the flower is a versicolor
     right, claimed = column("smoothing", "right"), column("smoothing", "claims_to_be_right")
-    assert right[-1] < right[1] < min(claimed)
+    assert right[0] + 0.05 < min(right[1:])
+    assert max(right) + 0.05 < min(claimed)
     assert len(set(column("copies", "right"))) == 1
     once, *_, many = column("copies", "log_odds")
     assert many == pytest.approx(25 * once, rel=0.02)

@@ -5,10 +5,10 @@ Where scikit-learn-intelex is installed, it takes its turn too.
 """
 
 import argparse
+import runpy
 import statistics
 import warnings
 from contextlib import contextmanager
-from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -26,8 +26,9 @@ HAS_INTELEX = find_spec("sklearnex") is not None
 
 
 def all_workloads():
+    """Run the modules afresh, so that they take whichever classes scikit-learn offers now."""
     for path in sorted(Path(__file__).parent.glob("workloads/*.py")):
-        yield from import_module(f"benchmarks.workloads.{path.stem}").WORKLOADS
+        yield from runpy.run_module(f"benchmarks.workloads.{path.stem}")["WORKLOADS"]
 
 
 @contextmanager
@@ -44,7 +45,8 @@ def intelex():
 
 def intelex_timer(workload):
     with intelex():
-        job = workload.prepare().theirs
+        twin = next(other for other in all_workloads() if other.name == workload.name)
+        job = twin.prepare().theirs
         job()
 
     def timer():

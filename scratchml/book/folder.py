@@ -17,9 +17,7 @@ CHECKSUMS = "checksums.json"
 
 def check_replaceable(folder: Path, names: Iterable[str]) -> None:
     """Refuse if writing these files would overwrite anything but an untouched earlier build."""
-    nearest = next(path for path in (folder, *folder.parents) if path.exists())
-    if not nearest.is_dir():
-        raise InputError(f"{nearest} is a file, so the book cannot go there. Change --out.")
+    check_can_be_folder(folder)
     untouched = _untouched(folder)
     if at_risk := [name for name in names if (folder / name).exists() and name not in untouched]:
         raise InputError(

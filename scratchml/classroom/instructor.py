@@ -17,7 +17,7 @@ from scratchml.classroom.stubs import notebook, script
 from scratchml.classroom.student import write_new
 from scratchml.classroom.submissions import read_submissions
 from scratchml.core.errors import InputError
-from scratchml.datasets.files import write_atomically
+from scratchml.datasets.files import check_can_be_folder, write_atomically
 from scratchml.datasets.table import ReadOptions
 
 GRADEBOOK = "gradebook.csv"
@@ -87,9 +87,7 @@ def grade(
 
 def _check_out(out: Path, place: Path, roster: Path | None) -> None:
     """Refuse, before any marking, a folder where results cannot go or would replace input."""
-    nearest = next(path for path in (out, *out.parents) if path.exists())
-    if not nearest.is_dir():
-        raise InputError(f"{nearest} is a file, so results cannot go there. Change --out.")
+    check_can_be_folder(out)
     if out.resolve() == place.resolve():
         raise InputError(f"{out} holds the submissions. Give --out a folder of its own.")
     written = [(out / name).resolve() for name in (GRADEBOOK, "grades.csv", "mistakes.csv")]

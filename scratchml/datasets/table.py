@@ -199,4 +199,10 @@ def _read_lines(path: Path, encoding: str) -> list[str]:
             f"{path} is not {encoding} text. Save it as 'CSV UTF-8', or name its encoding, "
             "such as --encoding cp1252 or --encoding utf-16."
         ) from None
+    for number, line in enumerate(lines, start=1):
+        if "\0" in line:
+            raise InputError(
+                f"{path}, line {number}: a zero byte is not text. Save the file as 'CSV UTF-8', "
+                "or name its encoding, such as --encoding utf-16-le."
+            )
     return [lines[0].removeprefix("\ufeff"), *lines[1:]] if lines else []

@@ -12,6 +12,7 @@ from scratchml.core.classification_metrics import (
     roc_curve,
 )
 from scratchml.core.metrics import accuracy, interval_coverage, mae, mape, msle, nlpd, r2, rmse
+from scratchml.core.signal_metrics import output_snr, prd, snr_improvement
 from scratchml.evaluation.cross_validation import cross_val_predict, cross_val_score
 from scratchml.evaluation.densities import class_densities, overlap
 from scratchml.evaluation.importance import permutation_importance
@@ -55,8 +56,10 @@ __all__ = [
     "mape",
     "msle",
     "nlpd",
+    "output_snr",
     "overlap",
     "permutation_importance",
+    "prd",
     "precision",
     "r2",
     "random_splits",
@@ -64,6 +67,7 @@ __all__ = [
     "rmse",
     "roc_auc",
     "roc_curve",
+    "snr_improvement",
     "stratified_k_fold",
     "train_test_split",
 ]

@@ -13,8 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from scratchml.core.errors import InputError
-from scratchml.datasets.files import write_atomically
+from scratchml.datasets.files import check_can_be_folder, write_atomically
 from scratchml.runner.display import (
     in_notebook,
     show_in_notebook,
@@ -41,14 +40,12 @@ class Report:
         self.chapter, self.options = chapter, options
         self.seed, self.quick = options.seed, options.quick
         self.folder = Path(options.out or Path("out", chapter))
+        check_can_be_folder(self.folder)
         self.data, self.simulated = "built-in", False
         self.notes: list[str] = []
         self.tables: dict[str, list[dict[str, Any]]] = {}
         self.checks: dict[str, bool] = {}
         self.files: dict[str, bytes] = {}
-        nearest = next(path for path in (self.folder, *self.folder.parents) if path.exists())
-        if not nearest.is_dir():
-            raise InputError(f"{nearest} is a file, so results cannot go there. Change --out.")
 
     def source(self, data: str, *, simulated: bool, notes: Sequence[str] = ()) -> None:
         """Say what the run is based on. If that is simulated, every table and figure says so."""
@@ -132,6 +129,7 @@ class Report:
             "simulated": self.simulated,
             "seed": self.seed,
             "quick": self.quick,
+            "with": self.options.exercise and self.options.exercise.name,
             "notes": self.notes,
             "files": list(self.files),
             "checks": self.checks,

@@ -115,6 +115,7 @@ def test_options_settle_what_the_file_leaves_open(read):
         ("", r"is empty"),
         ("distance,Dämpfung".encode("cp1252"), r"--encoding"),
         (CLEAN.encode("utf-16"), r"--encoding"),
+        (CLEAN.encode("utf-16-le"), r"--encoding"),
     ],
 )
 def test_what_is_ambiguous_names_the_file_the_place_and_the_cause(read, content, message):

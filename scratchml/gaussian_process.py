@@ -52,10 +52,15 @@ KERNELS: dict[str, Callable[[Vector], Kernel]] = {
 NUGGET = 1e-10  # this share of s² always joins the noise, so that exact data leave K invertible
 
 
+def kernel_blocks(X: Matrix) -> Iterator[slice]:
+    """Cut K's rows into blocks. Each block scales all of X anew, so wide data get larger ones."""
+    return row_blocks(len(X), len(X), min_rows=max(128, 4 * X.shape[1]))
+
+
 def reading_covariance(prior: Prior, X: Matrix) -> Matrix:
     """Return K = s²·k(X, X) + σ²I (n, n), the covariance of readings at the rows of X (n, d)."""
     K = np.empty((len(X), len(X)))
-    for rows in row_blocks(len(X), len(X), min_rows=128):
+    for rows in kernel_blocks(X):
         K[rows] = prior.covariance(X[rows], X)
     K[np.diag_indices(len(X))] += prior.noise_std**2 + NUGGET * prior.signal_std**2
     return K
@@ -80,7 +85,7 @@ def likelihood_gradient(prior: Prior, X: Matrix, y: Vector, L: Matrix) -> Vector
     """
     alpha, inverse = cholesky_solve(L, y), cholesky_inverse(L)
     by_length = np.zeros(X.shape[1])
-    for rows in row_blocks(len(X), len(X), min_rows=128):
+    for rows in kernel_blocks(X):
         twice_W = np.outer(alpha[rows], alpha) - inverse[rows]
         by_length += 0.5 * prior.signal_std**2 * prior.kernel.gradient(X[rows], X, twice_W)
     by_noise = prior.noise_std**2 * (alpha @ alpha - np.trace(inverse))  # ∂K = 2σ²I

@@ -35,13 +35,12 @@ def class_moments(X: Matrix, codes: Indices, n_classes: int) -> tuple[Matrix, Ma
     sums, squares = np.zeros((2, *origins.shape))
     for rows in row_blocks(len(X), X.shape[1] + n_classes, min_rows=64):
         belongs = (codes[rows] == classes).astype(float)  # (classes, rows): a product adds by class
-        shifted = origins.take(codes[rows], axis=0)
-        np.subtract(X[rows], shifted, out=shifted)
+        shifted = X[rows] - origins.take(codes[rows], axis=0)  # d = x - origin
         sums += belongs @ shifted
-        squares += belongs @ np.square(shifted, out=shifted)
+        squares += belongs @ shifted**2
     counts = np.bincount(codes)[:, None]
     offsets = sums / counts
-    return origins + offsets, np.maximum(squares / counts - offsets**2, 0.0)
+    return origins + offsets, np.maximum(squares / counts - offsets**2, 0.0)  # E[d²] - E[d]²
 
 
 def total_variance(means: Matrix, variances: Matrix, shares: Vector) -> Vector:
@@ -78,19 +77,6 @@ def gaussian_log_likelihood(X: Matrix, means: Matrix, variances: Matrix) -> Matr
         score[:] = (-0.5 / variance) @ gaps
     scores -= 0.5 * np.log(2 * np.pi * variances).sum(axis=1, keepdims=True)
     return scores.T
-
-
-def likeliest(scores: Matrix) -> Indices:
-    """Return scores.argmax(axis=1) (n,), which by itself is slow on many rows of few classes.
-
-    The winner's number is how many classes come before the first that has the top score.
-    """
-    top = scores.max(axis=1)
-    winners, searching = np.zeros(len(scores), dtype=np.intp), np.ones(len(scores), dtype=bool)
-    for score in scores.T[:-1]:
-        searching &= score < top
-        winners += searching
-    return winners
 
 
 @dataclass(frozen=True)
@@ -144,7 +130,7 @@ class GaussianNB(Classifier):
         return np.exp(self.predict_log_proba(X))
 
     def predict(self, X: ArrayLike) -> Labels:
-        return self._from_scores(X, lambda scores: self.classes_.take(likeliest(scores)))
+        return self._from_scores(X, lambda scores: self.classes_.take(scores.argmax(axis=1)))
 
     def explain(self, x: ArrayLike) -> Evidence:
         """Return what the prior and each feature of one row say for each class."""

@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from scratchml.core.errors import InputError
+from scratchml.datasets.files import check_can_be_folder
 
 CHECKSUMS = "checksums.json"
 

@@ -94,7 +94,7 @@ def grow(
         growth.add_splits(nodes, features, thresholds)
         step = GrowthStep(depth, nodes, level, splits, winners, growth)
 
-        values = X.take(level.rows * X.shape[1] + level.spread(features))
+        values = X[level.rows, level.spread(features)]
         level = level.divided(goes_right=values > level.spread(thresholds))
         summary = criterion.summarise(level)
         nodes = growth.add_level(summary)
@@ -108,7 +108,7 @@ def best_splits(problem: TreeProblem, level: Level, features: Indices) -> Splits
     neighbouring values that differ, if it leaves `min_samples_leaf` rows on each side. Of cuts
     with equal gain, the lowest is taken.
     """
-    X, (n, d) = problem.X, problem.X.shape
+    X, n = problem.X, len(problem.X)
     sweep = problem.criterion.sweep(level)
     too_near_an_end = edge_cuts(level, problem.min_samples_leaf)
     splits = blank_splits(features, len(level.sizes))
@@ -121,10 +121,9 @@ def best_splits(problem: TreeProblem, level: Level, features: Indices) -> Splits
         np.copyto(gains[:, :-1], -np.inf, where=tied)  # no threshold parts equal values
         splits.gains[block], cuts = level.first_best(gains)
 
-        # X[row, feature] is entry row·d + feature, for the two samples on either side of each cut.
-        below = X.take(level.rows.take(order.take(cuts)) * d + tried)
-        above = X.take(level.rows.take(order.take(cuts + 1, mode="clip")) * d + tried)
-        splits.thresholds[block] = midpoints(below, above)
+        last_left = level.rows[order.take(cuts)]
+        first_right = level.rows[order.take(cuts + 1, mode="clip")]
+        splits.thresholds[block] = midpoints(X[last_left, tried], X[first_right, tried])
     return splits
 
 

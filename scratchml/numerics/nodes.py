@@ -41,8 +41,10 @@ def descend(nodes: Nodes, X: Matrix, rows: Indices, at: Indices) -> Indices:
     walking, row_starts = np.arange(len(at)), rows * X.shape[1]
     while len(walking):
         for _ in range(STRIDE):
-            values = X.take(row_starts + nodes.feature.take(at))
-            at = nodes.children.take(at + at + (values > nodes.threshold.take(at)))
+            # `take` counts along the flattened array, and is quicker than a pair of indices.
+            values = X.take(row_starts + nodes.feature.take(at))  # X[row, feature]
+            goes_right = values > nodes.threshold.take(at)
+            at = nodes.children.take(2 * at + goes_right)  # children[at, goes_right]
         leaves[walking] = at
         onward = (nodes.threshold.take(at) < np.inf).nonzero()[0]
         walking, row_starts, at = walking.take(onward), row_starts.take(onward), at.take(onward)

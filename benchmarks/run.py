@@ -83,7 +83,7 @@ def measure(workload, repeats):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*")
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=5)
     arguments = parser.parse_args()
     warnings.filterwarnings("ignore", module="sklearn")
 

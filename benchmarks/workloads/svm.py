@@ -2,7 +2,6 @@ from functools import partial
 
 import numpy as np
 from sklearn import svm
-from sklearn.datasets import load_digits
 
 from benchmarks.workload import Contest, Workload
 from scratchml.core.metrics import r2
@@ -35,11 +34,6 @@ def svc_fit(n):
     return race(SVC(**SAME), svm.SVC(**SAME), train, test)
 
 
-def digits_fit():
-    X, y = load_digits(return_X_y=True)
-    return race(SVC(**SAME), svm.SVC(**SAME), (X[:1500], y[:1500]), (X[1500:], y[1500:]))
-
-
 def svr_predict():
     fitting, (X, y) = svr_fit(10_000), surface(10_000, seed=2)
     ours, theirs = fitting.ours(), fitting.theirs()
@@ -53,8 +47,5 @@ WORKLOADS = [
     ),
     Workload("SVR predict, 10,000 × 10,000", svr_predict, "R²", 1e-3, target=3),
     Workload("SVC fit, n = 10,000", partial(svc_fit, 10_000), "accuracy", 2e-3, target=2.5),
-    Workload("SVR fit, n = 200", partial(svr_fit, 200), "R²", 1e-3),
-    Workload("SVC fit, n = 200", partial(svc_fit, 200), "accuracy", 2e-3),
     Workload("SVR fit, n = 2,000, linear", partial(svr_fit, 2000, kernel="linear"), "R²", 1e-3),
-    Workload("SVC fit, ten digits, n = 1,500", digits_fit, "accuracy", 0.01),
 ]

@@ -9,8 +9,6 @@ import sys
 import tempfile
 import time
 
-import numpy as np
-
 from benchmarks.measuring import print_header, print_row
 from scratchml.runner.contents import chapters
 
@@ -27,6 +25,10 @@ PROGRAMS = {
         "list(map(multipath.strongest_paths, streets.blocked_links(46)))"
     ),
 }
+MAKE_DRIVE = (
+    "import numpy as np; readings = np.random.default_rng(0).uniform(50, 150, (1_000_000, 3));"
+    "np.savetxt('drive.csv', readings, '%.2f', ',', header='distance,loss,height')"
+)
 REAL_DATA = ["path_loss nonsan", "path_loss covenant", "cabin indoor-grid", "denoising nonsan"]
 
 
@@ -55,8 +57,7 @@ def seconds_and_megabytes(arguments, folder):
 def main(words):
     print_header("job", "seconds", "peak MB")
     with tempfile.TemporaryDirectory() as folder:
-        readings = np.random.default_rng(0).uniform(50, 150, (1_000_000, 3))
-        np.savetxt(f"{folder}/drive.csv", readings, "%.2f", ",", header="distance,loss,height")
+        seconds_and_megabytes(["-c", MAKE_DRIVE], folder)  # a child inherits our peak memory
         for name, arguments in jobs():
             if any(word in name for word in words):
                 seconds, megabytes = seconds_and_megabytes(arguments, folder)

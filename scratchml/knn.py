@@ -82,7 +82,7 @@ def quickest_index(X: Matrix, rows: Indices, k: int) -> BruteForce | KDTree:
     d = X.shape[1]
     if d <= 16 and len(rows) >= 128 * d:
         tree = KDTree(X, rows)
-        if tree.share_searched(k) < 1 / (d + 1):  # a matrix product is this much quicker per row
+        if tree.share_searched(k) < 1 / (1.5 * d):  # a matrix product is this much quicker per row
             return tree
     return BruteForce(X, rows)
 

@@ -5,10 +5,10 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from scratchml.classroom.gradebook import csv_bytes
 from scratchml.classroom.grading import Grade
 from scratchml.classroom.marking import feedback, plain_text, total
 from scratchml.classroom.questions import Key
+from scratchml.datasets.files import csv_bytes
 
 MISTAKES_SHOWN = 10
 

@@ -1,10 +1,7 @@
 """Fill one column of a gradebook that Canvas or Moodle exported, and leave the rest as it is."""
 
-import csv
-import io
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,6 +9,7 @@ from scratchml.classroom.declarations import Assignment
 from scratchml.classroom.submissions import Student
 from scratchml.core.errors import InputError
 from scratchml.datasets.cells import is_missing, is_number, proven_mark, value_of
+from scratchml.datasets.files import csv_bytes
 from scratchml.datasets.headers import Column, letters
 from scratchml.datasets.table import ReadOptions, read_table
 
@@ -120,18 +118,6 @@ class Gradebook:
 
     def _place(self, role: str) -> int:
         return self.table.layout.places[role]
-
-
-def csv_bytes(rows: Iterable[Sequence[str]], delimiter: str = ",") -> bytes:
-    """Return a CSV file that a spreadsheet opens as UTF-8, and in which no cell is a formula."""
-    text = io.StringIO()
-    csv.writer(text, delimiter=delimiter).writerows(map(_inert, row) for row in rows)
-    return text.getvalue().encode("utf-8-sig", errors="replace")
-
-
-def _inert(cell: str) -> str:
-    is_formula = cell.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if is_formula and not re.fullmatch(r"[-+][\d.,]*", cell) else cell
 
 
 def _folded(name: str) -> str:

@@ -69,7 +69,8 @@ def check_is_file(data: str, names: Iterable[str]) -> None:
     """Insist that what `--data` gives is a file, since it is none of the study's `names`."""
     if not Path(data).exists():
         others = "".join(f", or use --data {name}" for name in names)
-        raise InputError(f"Cannot read {data}: there is no such file. Check the path{others}.")
+        reason = "this study cannot use it" if data in CATALOGUE else "there is no such file"
+        raise InputError(f"Cannot read {data}: {reason}. Name a file of yours{others}.")
 
 
 def citation(name: str) -> str:

@@ -1,6 +1,10 @@
-"""Write a file so that it is either whole or not there."""
+"""Write results safely: a file is whole or not there, and a user's text stays text."""
 
+import csv
+import io
 import os
+import re
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from scratchml.core.errors import InputError
@@ -22,3 +26,15 @@ def write_atomically(path: Path, content: bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def csv_bytes(rows: Iterable[Sequence[str]], delimiter: str = ",") -> bytes:
+    """Return a CSV file that a spreadsheet opens as UTF-8, and in which no cell is a formula."""
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows(map(_inert, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def _inert(cell: str) -> str:
+    is_formula = cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if is_formula and not re.fullmatch(r"[-+][\d.,]*", cell) else cell

@@ -1,7 +1,5 @@
 """Load path loss on a grid, from the catalogue or a user's table, and write a filled grid out."""
 
-import csv
-import io
 import math
 import re
 from collections.abc import Sequence
@@ -16,6 +14,7 @@ from scratchml.datasets.catalogue import CATALOGUE, check_is_file, citation
 from scratchml.datasets.cells import is_missing, is_number, proven_mark, value_of
 from scratchml.datasets.download import fetch
 from scratchml.datasets.drive_tests import MAX_LOSS_DB
+from scratchml.datasets.files import csv_bytes
 from scratchml.datasets.headers import PATH_LOSS, Column, letters
 from scratchml.datasets.table import ReadOptions, Table, read_table
 from scratchml.numerics.arrays import Floats, Indices
@@ -103,15 +102,12 @@ def read_grid(path: str | Path, options: ReadOptions | None = None) -> Grid:
 
 def filled_csv(grid: Grid, filled: Floats) -> bytes:
     """Return every cell as a line of CSV that says whether it was measured or predicted."""
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["layer", "row", "column", "path_loss_db", "origin"])
+    lines = [["layer", "row", "column", "path_loss_db", "origin"]]
     origins = np.where(grid.measured, "measured", "predicted")
     for cell in np.ndindex(filled.shape):
         layer, row, column = grid.layers[cell[0]], grid.rows[cell[1]], grid.columns[cell[2]]
-        inert = "'" + layer if layer.startswith(tuple("=+-@")) else layer  # never a formula
-        writer.writerow([inert, row, column, f"{filled[cell]:.2f}", origins[cell]])
-    return text.getvalue().encode("utf-8-sig")
+        lines.append([layer, row, column, f"{filled[cell]:.2f}", origins[cell]])
+    return csv_bytes(lines)
 
 
 def _read_either_layout(path: str | Path, options: ReadOptions | None) -> Table:
@@ -170,9 +166,8 @@ def _axis(table: Table, role: str, texts: list[str], placed: Indices) -> tuple[l
     """
     used = {texts[at].upper(): int(at) for at in placed[::-1]}  # each with its first line
     if set(used) <= set(ascii_uppercase):
-        alphabet = [
-            letter for letter in ascii_uppercase if letter != "I" or "I" in used
-        ]  # as airlines do
+        # Airlines skip the seat I, which looks like a 1.
+        alphabet = [letter for letter in ascii_uppercase if letter != "I" or "I" in used]
         names = alphabet[alphabet.index(min(used)) : alphabet.index(max(used)) + 1]
         return names, np.array([names.index(texts[at].upper()) for at in placed])
 

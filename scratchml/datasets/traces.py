@@ -8,7 +8,7 @@ import numpy as np
 
 from scratchml.core.checks import Seed
 from scratchml.core.errors import InputError
-from scratchml.datasets.catalogue import CATALOGUE, citation
+from scratchml.datasets.catalogue import check_is_file, citation
 from scratchml.datasets.drive_tests import MAX_LOSS_DB, NONSAN_FILES, POWER, nonsan_band
 from scratchml.datasets.headers import DBM, DECIBELS, PATH_LOSS, Column
 from scratchml.datasets.table import ReadOptions, Table, read_table
@@ -32,8 +32,7 @@ def load_traces(data: str, options: ReadOptions | None = None, random_state: See
     """Return the traces of a name in the catalogue, or of a file."""
     if data == "nonsan":
         return nonsan_traces()
-    if data in CATALOGUE:
-        raise InputError(f"This study cannot use {data}. Use --data nonsan, or a file of traces.")
+    check_is_file(data, ["nonsan"])
     return read_traces(data, options, random_state)
 
 

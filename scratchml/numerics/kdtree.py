@@ -28,7 +28,7 @@ from scratchml.numerics.neighbours import (
 )
 
 LEAF_SIZE = 32  # a leaf holds at most this many rows, and more than half as many
-MOST_PAIRS = 2**16  # a search that grows beyond this many (query, cell) pairs is done in halves
+MOST_PAIRS = 2**15  # a search that grows beyond this many (query, cell) pairs is done in halves
 FARTHEST = 1e305  # a squared distance beyond every real row, yet short of the second entries
 
 
@@ -149,9 +149,11 @@ class KDTree:
         """Return the k nearest rows, given squared distances (q,) that they do not exceed."""
         shortlist = Shortlist(guess, k, Q.shape[1])
         for level in self._descend(Q, shortlist.limits):
-            if len(level[0]) > MOST_PAIRS and len(Q) > 1:
-                halves = slice(len(Q) // 2), slice(len(Q) // 2, None)
-                return stacked([self._search(Q[half], guess[half], k) for half in halves])
+            if too_many := len(level[0]) > MOST_PAIRS and len(Q) > 1:
+                break  # which frees the descent's arrays before the halves need their own
+        if too_many:
+            halves = slice(len(Q) // 2), slice(len(Q) // 2, None)
+            return stacked([self._search(Q[half], guess[half], k) for half in halves])
 
         # The closest leaves come first. Their rows shrink the radius, and spare many of the rest.
         queries, cells, gaps = level

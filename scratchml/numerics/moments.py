@@ -30,7 +30,7 @@ def column_sums(X: Matrix) -> Vector:
 
 def shifted_blocks(X: Matrix, centre: Vector) -> Iterator[Matrix]:
     """Yield X - centre, a block of rows at a time."""
-    slices = list(row_blocks(len(X), X.shape[1], min_rows=1024))
+    slices = list(row_blocks(len(X), X.shape[1] // 2, min_rows=1024))
     centres = np.tile(centre, (slices[0].stop, 1))  # equal shapes subtract in one flat loop
     for rows in slices:
         yield X[rows] - centres[: rows.stop - rows.start]

@@ -87,7 +87,7 @@ def test_an_unusable_file_gets_its_reason(lines, complaint, read):
 
 
 def test_other_names_of_the_catalogue_are_refused():
-    with pytest.raises(InputError, match="cannot use indoor-grid"):
+    with pytest.raises(InputError, match="indoor-grid: this study cannot use it"):
         load_traces("indoor-grid")
 
 

@@ -95,7 +95,7 @@ from scratchml.radio.features import (
 
 complete = with_complete_features(drive)
 if not complete.features:
-    report.say("These data have no features besides distance and frequency to choose among.")
+    report.say("Besides distance and frequency, no feature has enough readings to be compared.")
 else:
     components, ranking = principal_features(complete)
     report.table("components", "Principal components of the standardised features", components)

@@ -22,10 +22,10 @@ from scratchml.radio.multipath import FREQUENCY_MHZ, Coverage, PathTable
 from scratchml.radio.propagation import free_space
 
 AXIS_LABELS = {
-    "power": "Power (dBm, or dB of gain)",
-    "delay": "Delay (ns)",
-    "azimuth": "Azimuth of arrival (°)",
-    "elevation": "Elevation of arrival (°)",
+    "power": "power (dBm, or dB of gain)",
+    "delay": "delay (ns)",
+    "azimuth": "azimuth of arrival (°)",
+    "elevation": "elevation of arrival (°)",
 }
 
 
@@ -39,7 +39,7 @@ def plot_coverage(coverage: Mapping[str, Coverage]) -> Figure:
         span = np.percentile(readings.distance_m, [0, 100])
         axes.plot(span, readings.fit.predict(span, FREQUENCY_MHZ), color=colour)
     axes.plot(ends, free_space(ends, FREQUENCY_MHZ), ":", color=BLACK, label="free space, n = 2")
-    axes.set(xscale="log", xlabel="Distance (m)", ylabel="Path loss (dB)")
+    axes.set(xscale="log", xlabel="distance (m)", ylabel="path loss (dB)")
     legend_below(figure)
     return figure
 
@@ -64,8 +64,8 @@ def plot_densities(densities: Mapping[str, Densities]) -> Figure:
         axes.plot(grid, first, color=RED, label="first order")
         axes.plot(grid, higher, "--", color=BLUE, label="higher order")
         axes.fill_between(grid, np.minimum(first, higher), color=GREY, alpha=0.4, label="overlap")
-        axes.set(title=f"Overlap {density.overlap:.2f}", xlabel=AXIS_LABELS[name])
-        axes.set(ylabel="Density", ylim=(0, None))
+        axes.set(title=f"overlap {density.overlap:.2f}", xlabel=AXIS_LABELS[name])
+        axes.set(ylabel="density", ylim=(0, None))
     legend_below(figure)
     return figure
 
@@ -77,7 +77,7 @@ def plot_roc(curves: Mapping[str, RocCurve], threshold: Mapping[str, float]) -> 
         axes.plot(false_rate, true_rate, LINE_STYLES[number % len(LINE_STYLES)], label=name)
     axes.plot(threshold["homppe"], threshold["recall"], "D", color=BLACK, label="threshold")
     axes.plot([0, 1], [0, 1], color=GREY, linewidth=0.8, label="chance")
-    axes.set(xlabel="HOMPPE (false positive rate)", ylabel="Recall (true positive rate)")
+    axes.set(xlabel="HOMPPE (false positive rate)", ylabel="recall (true positive rate)")
     legend_below(figure)
     return figure
 
@@ -86,7 +86,7 @@ def plot_ablation(results: Mapping[str, Mapping[str, Mapping[str, float]]]) -> F
     """Draw results[set of features][model][metric]."""
     figure, panels = new_figure("Training on fewer features", 1, 2, (4.8, 3.8), sharey=True)
     models = list(next(iter(results.values())))
-    metrics = {"balanced_accuracy": "Balanced accuracy", "homppe": "HOMPPE (lower is better)"}
+    metrics = {"balanced_accuracy": "balanced accuracy", "homppe": "HOMPPE (lower is better)"}
     for axes, (metric, label) in zip(panels, metrics.items(), strict=True):
         for number, model in enumerate(models):
             scores = [by_model[model][metric] for by_model in results.values()]

@@ -41,8 +41,8 @@ def plot_scene(link: Link, paths: Sequence[RayPath]) -> Figure:
         above.plot(*place, marker, color="white", mec=BLACK, markersize=8, zorder=5, label=name)
 
     above.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal")
-    above.set(title="From above", xlabel="x (m)", ylabel="y (m)")
+    above.set(title="from above", xlabel="x (m)", ylabel="y (m)")
     above.grid(False)
-    side.set(title="Unfolded, from the side", xlabel="Distance travelled (m)", ylabel="Height (m)")
+    side.set(title="unfolded, from the side", xlabel="distance travelled (m)", ylabel="height (m)")
     legend_below(figure, columns=6)
     return figure

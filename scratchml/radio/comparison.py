@@ -139,6 +139,10 @@ def trials(
                     yield kind, band, round_, drive.take(train), drive.take(test)
 
 
+def is_usable(band: DriveTest) -> bool:
+    return len(band.loss_db) >= MIN_READINGS and len(np.unique(band.distance_m)) >= 3
+
+
 def usable_bands(drive: DriveTest, most: int) -> tuple[dict[Band, DriveTest], list[str]]:
     """Return the bands that have enough readings, thinned to `most`, and notes that say so."""
     if (count := len(np.unique(drive.frequency_mhz))) > MAX_BANDS:
@@ -149,7 +153,7 @@ def usable_bands(drive: DriveTest, most: int) -> tuple[dict[Band, DriveTest], li
     bands, notes = {}, []
     for band, readings in drive.bands().items():
         n = len(readings.loss_db)
-        if n < MIN_READINGS or len(np.unique(readings.distance_m)) < 3:
+        if not is_usable(readings):
             notes.append(
                 f"Left out {band_name(band)} ({n} rows): a band needs {MIN_READINGS} readings, "
                 "at 3 distances or more."

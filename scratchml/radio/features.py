@@ -17,6 +17,7 @@ from scratchml.radio.comparison import (
     Forecast,
     Row,
     accuracy_scores,
+    is_usable,
 )
 from scratchml.radio.drive_test import DriveTest
 from scratchml.radio.propagation import lg
@@ -29,7 +30,9 @@ def with_complete_features(drive: DriveTest) -> DriveTest:
     usable = [name for name, values in drive.features.items() if np.isnan(values).mean() <= 0.1]
     features = {name: drive.features[name] for name in usable[:MAX_FEATURES]}
     complete = ~np.isnan(sum(features.values(), drive.loss_db))
-    return replace(drive, features=features).take(np.flatnonzero(complete))
+    remaining = replace(drive, features=features).take(np.flatnonzero(complete))
+    is_enough = complete.any() and any(map(is_usable, remaining.bands().values()))
+    return remaining if is_enough else replace(drive, features={})
 
 
 def feature_matrix(drive: DriveTest) -> Matrix:

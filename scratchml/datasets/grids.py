@@ -106,7 +106,7 @@ def filled_csv(grid: Grid, filled: Floats) -> bytes:
     origins = np.where(grid.measured, "measured", "predicted")
     for cell in np.ndindex(filled.shape):
         layer, row, column = grid.layers[cell[0]], grid.rows[cell[1]], grid.columns[cell[2]]
-        lines.append([layer, row, column, f"{filled[cell]:.2f}", origins[cell]])
+        lines.append([layer, row, column, f"{filled[cell]:.2f}", str(origins[cell])])
     return csv_bytes(lines)
 
 

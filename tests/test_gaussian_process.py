@@ -157,3 +157,10 @@ def test_the_sparse_process_takes_100_000_rows_in_little_memory():
     assert np.abs(mean - np.sin(12 * x[:, 0])).max() < 0.06
     assert_allclose(std, 0.5, rtol=0.02)
     assert peak < 15e6  # one (n, m) matrix would take 16 MB
+
+
+def test_a_refused_refit_keeps_the_earlier_fit():
+    model = GaussianProcessRegressor(**FIXED).fit(X, y)
+    with pytest.raises(InputError):
+        model.fit(np.zeros((100_000, 2)), np.zeros(100_000))
+    assert_allclose(model.predict(QUERIES), DATA["gp"]["rbf"]["mean"])

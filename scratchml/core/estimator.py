@@ -33,8 +33,13 @@ class Estimator:
 
     def fit(self, X: ArrayLike, y: Any = None) -> Self:
         """Learn from X (n, d) and y. A model either overrides this or has `fit_steps`."""
-        for _ in self.fit_steps(X, y):  # type: ignore[attr-defined]
-            pass
+        before = dict(vars(self))
+        try:
+            for _ in self.fit_steps(X, y):  # type: ignore[attr-defined]
+                pass
+        except InputError:  # a fit that is refused halfway must not cost the one before
+            self.__dict__ = before
+            raise
         return self
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:

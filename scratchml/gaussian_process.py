@@ -153,8 +153,8 @@ class GaussianProcess(Regressor):
 
         prior, self.n_iter_ = space.prior(np.zeros(space.ties.shape[1])), 0
         if space.ties.size:
-            sample = rng.permutation(len(y))[: max(len(y) // 4, self.min_sample)]
-            for step in search_steps(likelihood, space, sample, len(y), self.max_iter):
+            samples = self._samples(X / x_scale, rng)
+            for step in search_steps(likelihood, space, samples, len(y), self.max_iter):
                 prior, self.n_iter_ = step.prior, self.n_iter_ + 1
                 yield step
         self.prior_ = prior
@@ -205,6 +205,10 @@ class GaussianProcess(Regressor):
         covariance += NUGGET * self.signal_std_**2 * np.eye(len(mean))  # above the rounding in it
         draws = random_generator(random_state).standard_normal((len(mean), n_samples))
         return sample_normal(mean, covariance, draws)
+
+    def _samples(self, X: Matrix, rng: np.random.Generator) -> list[Indices]:
+        """Return the sets of rows on which the search begins: here, a random quarter."""
+        return [rng.permutation(len(X))[: max(len(X) // 4, self.min_sample)]]
 
     def _search_space(self, x_scale: Vector, y_scale: float) -> SearchSpace:
         d = len(x_scale)
@@ -272,6 +276,12 @@ class GaussianProcessRegressor(GaussianProcess):
                 "Use SparseGaussianProcessRegressor, or raise max_memory_gb."
             )
         return X
+
+    def _samples(self, X: Matrix, rng: np.random.Generator) -> list[Indices]:
+        """Add a patch of neighbouring rows, since scattered ones take fine detail for noise."""
+        [scattered] = super()._samples(X, rng)
+        patch = np.argsort(squared_norms(X - X[scattered[0]]))[: self.min_sample]
+        return [scattered, patch] if len(scattered) < len(X) else [scattered]
 
     def _evidence(self, prior: Prior, X: Matrix, y: Vector, with_gradient: bool) -> Evidence:
         L, _ = cholesky_with_jitter(reading_covariance(prior, X))

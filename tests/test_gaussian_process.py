@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 
 from scratchml import GaussianProcessRegressor, SparseGaussianProcessRegressor
 from scratchml.core.errors import InputError
+from scratchml.datasets.bundled import load_co2
 from scratchml.gaussian_process import (
     KERNELS,
     likelihood_gradient,
@@ -113,6 +114,13 @@ def test_a_fine_wiggle_is_not_mistaken_for_noise():
     x = rng.uniform(size=(600, 1))
     model = GaussianProcessRegressor().fit(x, np.sin(150 * x[:, 0]) + rng.normal(0, 0.3, 600))
     assert model.noise_std_ == pytest.approx(0.3, rel=0.1)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_seasons_are_found_under_decades_of_trend(seed):
+    years, ppm = load_co2()
+    model = GaussianProcessRegressor(random_state=seed).fit(years[::3], ppm[::3])
+    assert np.std(model.predict(years[1::3]) - ppm[1::3]) < 0.6  # the trend alone leaves 2.1
 
 
 def test_a_length_scale_per_feature_ignores_a_useless_one():

@@ -17,7 +17,7 @@ from scratchml.numerics.kernels import Kernel
 from scratchml.numerics.lbfgs import lbfgs_steps
 
 SCAN_LENGTHS = (3.0, 1.0, 0.3, 0.1, 0.03, 0.01)  # times the typical distance between rows
-SCAN_NOISES = (0.7, 0.1)  # times the standard deviation of y
+SCAN_NOISES = (0.7, 0.1, 0.02)  # times the standard deviation of y
 REACH = 12.0  # a value may stray by the factor e¹² from the data's spread before it is pulled back
 FLAT = 0.05  # nats per unit: on a gentler slope, nothing that changes a prediction is left to gain
 
@@ -91,19 +91,26 @@ class SearchSpace:
 
 
 def search_steps(
-    likelihood: Likelihood, space: SearchSpace, sample: Indices, n_rows: int, max_iter: int
+    likelihood: Likelihood, space: SearchSpace, samples: list[Indices], n_rows: int, max_iter: int
 ) -> Iterator[GPStep]:
-    """Scan and climb on the rows in `sample`; then, if there are more, finish on all `n_rows`.
+    """Scan and climb on each sample of the rows; then, if there are more, finish on all `n_rows`.
 
-    The sample's peak lies close to the true one and has much the same shape, and both cost far
-    less to find. That leaves only a few expensive steps.
+    A sample's peak lies close to a true one and has much the same shape, and both cost far less to
+    find. That leaves only a few expensive steps. Where the samples disagree, all the rows decide.
     """
-    start = max(space.scan(), key=lambda theta: likelihood(space.prior(theta), sample, False).value)
-    rehearsal = Landscape(likelihood, space, sample)
-    peak = yield from climb(rehearsal, start, np.eye(len(start)), max_iter)
-    if len(sample) < n_rows:
-        axes = natural_axes(rehearsal, peak)
-        yield from climb(Landscape(likelihood, space, np.arange(n_rows)), peak, axes, max_iter)
+    peaks: list[tuple[Vector, Landscape]] = []
+    for rows in samples:
+        rehearsal = Landscape(likelihood, space, rows)
+        start = max(space.scan(), key=rehearsal.evidence)
+        peak = yield from climb(rehearsal, start, np.eye(len(start)), max_iter)
+        if not any(np.abs(peak - other).max() < 1 for other, _ in peaks):
+            peaks.append((peak, rehearsal))
+    if len(samples[0]) < n_rows:
+        whole = Landscape(likelihood, space, np.arange(n_rows))
+        if len(peaks) > 1:
+            peaks.sort(key=lambda found: -whole.evidence(found[0]))
+        peak, rehearsal = peaks[0]
+        yield from climb(whole, peak, natural_axes(rehearsal, peak), max_iter)
 
 
 @dataclass(frozen=True)
@@ -113,6 +120,9 @@ class Landscape:
     likelihood: Likelihood
     space: SearchSpace
     rows: Indices
+
+    def evidence(self, theta: Vector) -> float:
+        return self.likelihood(self.space.prior(theta), self.rows, False).value
 
     def at(self, theta: Vector) -> tuple[float, Vector, Evidence]:
         """Return the height at θ, its gradient, and the evidence behind them."""

@@ -16,7 +16,7 @@ from scratchml.numerics.arrays import EPSILON, Mask, Vector
 from scratchml.numerics.lbfgs import LBFGSStep, lbfgs_steps
 from scratchml.numerics.line_search import Objective, try_step
 
-RESTART_ITERATIONS = 5  # enough to tell whether a fresh memory finds anything lower
+RESTART_ITERATIONS = 50  # enough for a fresh memory to learn the steep walls of a valley
 
 
 def sloping(objective: Objective, step: LBFGSStep, reach: Vector) -> Mask:
@@ -41,12 +41,39 @@ def restricted(objective: Objective, free: Mask) -> Objective:
     return within
 
 
-def run_with_restarts(objective: Objective, x0: Vector, max_iter: int, tol: float) -> LBFGSStep:
-    """Run L-BFGS until the gradient is within `tol` and nothing slopes, or nothing is lower.
+def by_gradients(objective: Objective, start: LBFGSStep) -> Objective:
+    """Return the objective as its rise from `start`, by the trapezium rule: ½(g₀ + g)ᵀ(x - x₀).
 
-    A memory of steep directions makes the steps along gentle ones too short to count. So a run
-    that stalls is followed by one with no memory, in the variables that still slope, if any do.
+    That is exact in a quadratic bowl, and shows a fall that the rounding of f itself would hide.
     """
+
+    def rise(x: Vector) -> tuple[float, Vector]:
+        _, gradient = objective(x)
+        return float((start.gradient + gradient) @ (x - start.x)) / 2, gradient
+
+    return rise
+
+
+def restart(
+    objective: Objective, step: LBFGSStep, travelled: Vector, max_iter: int
+) -> LBFGSStep | None:
+    """Return a point below the one at which a run has stalled, or None.
+
+    A memory of steep directions makes the steps along gentle ones too short to count. So start
+    again with no memory: first in the variables that still slope, and then in all.
+    """
+    slopes = sloping(objective, step, EPSILON**0.5 * travelled)
+    for part in restricted(objective, slopes), objective:
+        run = lbfgs_steps(by_gradients(part, step), step.x, max_iter=max_iter, tol=0)
+        value, lowest = min(((objective(s.x)[0], s) for s in run), key=lambda pair: pair[0])
+        lower = step.value - value > 10 * EPSILON * abs(step.value)
+        if lower and (np.abs(lowest.x - step.x) > 10 * EPSILON * travelled).any():
+            return lowest
+    return None
+
+
+def run_with_restarts(objective: Objective, x0: Vector, max_iter: int, tol: float) -> LBFGSStep:
+    """Run L-BFGS until the gradient is within `tol` and nothing slopes, or nothing is lower."""
     x, done = x0, 0
     travelled = np.zeros_like(x0)  # each variable's farthest move from x0: the only scale it has
     while True:
@@ -62,12 +89,8 @@ def run_with_restarts(objective: Objective, x0: Vector, max_iter: int, tol: floa
         if done >= max_iter:
             return replace(step, iteration=done, converged=False)
 
-        slopes = sloping(objective, step, EPSILON**0.5 * travelled)
-        gentle = restricted(objective, slopes) if slopes.any() else objective
-        *_, again = lbfgs_steps(gentle, x, max_iter=min(max_iter - done, RESTART_ITERATIONS), tol=0)
-        lower = step.value - again.value > 10 * EPSILON * abs(step.value)
-        moved = (np.abs(again.x - x) > 10 * EPSILON * travelled).any()
-        if not (lower and moved):
+        again = restart(objective, step, travelled, min(max_iter - done, RESTART_ITERATIONS))
+        if again is None:
             # Values place a minimum to half their digits at best, so allow a longer reach.
             slopes = sloping(objective, step, 1e-4 * np.maximum(travelled, 1))
             return replace(step, iteration=done, converged=not slopes.any())

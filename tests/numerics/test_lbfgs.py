@@ -71,6 +71,16 @@ def test_follows_a_gentle_valley_that_lies_along_no_axis(seed):
     assert_allclose(result.x, bottom, atol=1e-6)
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_follows_a_valley_whose_fall_is_lost_in_the_rounding_of_the_value(seed):
+    rng = np.random.default_rng(seed)
+    axes, bottom = np.linalg.qr(rng.normal(size=(3, 3)))[0], 3 * rng.normal(size=3)
+    A = axes * [1, 1e5, 1e10] @ axes.T
+    b = A @ bottom
+    result = minimize(lambda x: (x @ A @ x / 2 - b @ x, A @ x - b), np.zeros(3))
+    assert_allclose(result.x, bottom, atol=0.05)
+
+
 @pytest.mark.parametrize(("unit", "offset"), [(1e-200, 0), (1e200, 0), (1, 1e20)])
 def test_past_the_range_of_floats_it_is_right_or_says_that_it_is_not(unit, offset):
     result = minimize(bowl([unit, 3 * unit], [3.3, 1], offset=offset), [0, 0])

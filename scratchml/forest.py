@@ -32,7 +32,7 @@ from typing import TYPE_CHECKING, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from scratchml.core.checks import check_choice, check_count, random_generator
+from scratchml.core.checks import check_choice, check_count, check_threads, random_generator
 from scratchml.core.errors import FitWarning, InputError
 from scratchml.core.estimator import Regressor
 from scratchml.core.scores import accuracy, r2
@@ -91,7 +91,7 @@ class RandomForest(TreeModel):
         n_estimators: the number of trees. More are never worse, only slower.
         bootstrap: draw each tree's rows, by their weights if any. With False it sees them all.
         oob_score: also score each training row by the trees that did not see it.
-        n_jobs: the number of threads, or -1 for one a core. It never changes the result.
+        n_jobs: the number of threads, or -1 for one a core, up to four. It changes no result.
         max_samples: the draws in a bootstrap sample: a count, or a share of the rows.
 
     Learned:
@@ -182,8 +182,7 @@ class RandomForest(TreeModel):
         if not self.bootstrap and (self.oob_score or self.max_samples is not None):
             name = "oob_score" if self.oob_score else "max_samples"
             raise InputError(f"{name} needs bootstrap=True: otherwise every tree sees every row.")
-        if self.n_jobs not in (None, -1):
-            check_count("n_jobs, unless -1,", self.n_jobs)
+        check_threads(self.n_jobs)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

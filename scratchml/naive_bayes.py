@@ -1,8 +1,8 @@
 """Gaussian naive Bayes: each feature gives its own evidence for each class, and they are added.
 
 By Bayes' rule, P(class | x) is proportional to P(class)·p(x | class). The naive step is to treat
-the features as independent within a class, so that p(x | class) is a product of one bell curve a
-feature. Fitting is then just a mean and a variance for each class and feature.
+the features as independent within a class, so that p(x | class) is a product of bell curves, one
+for each feature. Fitting is then just a mean and a variance for each class and feature.
 
 A product of a thousand small densities is zero to a computer, so everything is done in logarithms,
 where the product is a sum. Features that repeat one another are counted twice, which makes the

@@ -98,6 +98,7 @@ class Autoencoder(Transformer):
         return np.vstack([self._decode(self._encode(X[rows])) for rows in pieces]) - X
 
     def _encode(self, X: Matrix) -> Matrix:
+        self.input_scaling_: Scaling  # each kind of autoencoder chooses its own
         W, b = self.layers_[0]
         return sigmoid(self.input_scaling_.apply(X) @ W.T + b)
 
@@ -109,7 +110,6 @@ class Autoencoder(Transformer):
         vars(self).pop("shrinkage_", None)
 
     def _choose_corruption(self, X: Matrix) -> None:
-        self.input_scaling_: Scaling
         self.corruption_ = (
             named_corruption(self.corruption, self.strength, X)
             if isinstance(self.corruption, str)

@@ -9,11 +9,7 @@ from numpy.typing import ArrayLike
 
 from scratchml.autoencoder.base import Autoencoder
 from scratchml.autoencoder.denoising import WidthStep, hold_out, silent_network, train_denoiser
-from scratchml.core.checks import (
-    check_count,
-    check_number,
-    random_generator,
-)
+from scratchml.core.checks import check_count, check_number, random_generator
 from scratchml.core.errors import DivergenceError
 from scratchml.numerics.arrays import Indices, Matrix
 from scratchml.numerics.scales import Scaling, standard_scaling, tame_range

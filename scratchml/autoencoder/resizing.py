@@ -58,7 +58,7 @@ def hidden_activity(hidden: Matrix) -> Activity:
 
 
 def unit_significance(decoder: Layer, activity: Activity) -> Vector:
-    """Return for each unit (units,) the mean squared change in the output if it were handed over.
+    """Return for each unit (units,) the mean squared change in the output after `hand_over`.
 
     A unit matters only through what the others cannot tell. Regressed on them, unit j keeps the
     variance 1 / Pⱼⱼ, and that reaches output i through Wᵢⱼ. So its significance is

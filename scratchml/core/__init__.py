@@ -1,1 +1,1 @@
-"""What all estimators share: their base classes, input checks, errors and metrics."""
+"""What all estimators share: their base classes, input checks, errors, scores and weights."""

@@ -19,6 +19,7 @@ OUR_WAY = {  # for what scikit-learn's users type
     "normalize_y": "Leave it out: the fit follows the mean and the scale of y.",
     "n_restarts_optimizer": "Leave it out: a scan finds the start.",
     "squared": "Use rmse for the root, and mse for the square.",
+    "response_method": "Pass scoring='roc_auc' or 'neg_log_loss', or a function of (model, X, y).",
     "multioutput": "The outputs' scores are averaged. For one of them, pass its column.",
 }
 

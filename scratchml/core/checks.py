@@ -75,20 +75,22 @@ def as_vector(values: ArrayLike, name: str = "y") -> Vector:
 def as_labels(values: ArrayLike, name: str = "y") -> Labels:
     """Return one class name per sample: strings, booleans or whole numbers, as given."""
     labels = _one_per_row(_as_array(values, name), name)
-    if labels.dtype.kind == "f" and (as_numbers(labels, name) % 1).any():
-        raise InputError(
-            f"Unknown label type: {name} is continuous, but a classifier needs class names. "
-            "Use a regressor, or cut the values into classes."
-        )
+    fractional = labels.dtype.kind == "f" and bool((as_numbers(labels, name) % 1).any())
     # NumPy turns the list ["a", 1, nan] into text, so a list is judged by its own entries.
     if labels.dtype.kind == "O" or (labels.dtype.kind == "U" and isinstance(values, list | tuple)):
         entries = set(np.asarray(values, dtype=object).ravel())
         all_text = all(isinstance(entry, str) for entry in entries)
         if not (all_text or all(isinstance(e, Real | np.bool_) and e == e for e in entries)):
             raise InputError(
-                f"{name} has missing labels, or mixes text with numbers. "
-                "Give every row a label of the same kind."
+                f"{name} has missing labels, mixes text with numbers, or holds other objects, such "
+                "as intervals. Give every row a word, or every row a number."
             )
+        fractional = not all_text and any(entry % 1 for entry in entries)
+    if fractional:
+        raise InputError(
+            f"Unknown label type: {name} is continuous, but a classifier needs class names. "
+            "Use a regressor, or cut the values into classes."
+        )
     return labels
 
 
@@ -134,6 +136,11 @@ def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
     """Insist that a parameter is one of a few names, or of (False, True)."""
     if isinstance(value, np.ndarray) or value not in list(choices):
         raise InputError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
+
+
+def check_threads(n_jobs: int | None) -> None:
+    if n_jobs not in (None, -1):
+        check_count("n_jobs, unless -1,", n_jobs)
 
 
 def check_seed(random_state: Seed) -> None:

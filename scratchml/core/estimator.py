@@ -101,7 +101,11 @@ class Estimator(Parameters):
                 return found.fget(self)  # it raised an AttributeError, and says best why
             if name.endswith("_") and not name.startswith("_"):
                 if learned := ", ".join(key for key in vars(self) if key.endswith("_")):
-                    raise AttributeError(f"This fit of {model} has no {name}. It has: {learned}.")
+                    advice = " If you left fit_steps early, run it to its end."
+                    raise AttributeError(
+                        f"This fit of {model} has no {name}. It has: {learned}."
+                        + (advice if hasattr(self, "fit_steps") else "")
+                    )
                 raise NotFittedError(
                     f"This {model} has not learned {name}. Call fit first. A pipeline or a search "
                     "fits copies, which are in its named_steps or best_estimator_."

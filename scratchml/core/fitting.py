@@ -24,7 +24,7 @@ def undone_on_failure(model: object) -> Iterator[None]:
     before = dict(vars(model))
     try:
         yield
-    except GeneratorExit:  # the user has seen enough steps, and keeps the model of the last one
+    except GeneratorExit:  # the user has seen enough steps, and keeps what they have learnt
         raise
     except BaseException:
         model.__dict__ = before

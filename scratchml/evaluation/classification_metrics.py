@@ -47,8 +47,11 @@ def confusion_matrix(
     axes: dict[str | None, Any] = {None: (), "true": 1, "pred": 0, "all": (0, 1)}
     check_choice("normalize", normalize, axes)
     true, predicted = paired_labels(y_true, y_pred)
-    asked = np.union1d(true, predicted) if labels is None else as_labels(labels, "labels")
-    classes = np.union1d(asked, np.union1d(true, predicted))
+    found = np.union1d(true, predicted)
+    asked = found if labels is None else as_labels(labels, "labels")
+    if set(asked.tolist()).isdisjoint(found.tolist()):
+        raise InputError(f"labels names none of the classes {found.tolist()[:10]}.")
+    classes = np.union1d(asked, found)
     k, shown = len(classes), np.searchsorted(classes, asked)
     cells = k * np.searchsorted(classes, true) + np.searchsorted(classes, predicted)
     counts = np.bincount(cells, minlength=k * k).reshape(k, k)[np.ix_(shown, shown)]

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from scratchml.core.arguments import explains_arguments
-from scratchml.core.checks import check_choice, check_same_length
+from scratchml.core.checks import check_choice, check_same_length, check_threads
 from scratchml.core.errors import InputError
 from scratchml.core.estimator import kind_of
 from scratchml.core.parameters import clone
@@ -113,6 +113,8 @@ def as_splits(cv: Folds, model: Any, X: Any, y: Any, groups: Any) -> list[Split]
         raise InputError("Cross-validation requires y to be passed, but the target y is None.")
     given = {"X": X, "y": y, "groups": groups}
     check_same_length(**{name: rows for name, rows in given.items() if rows is not None})
+    if isinstance(cv, type):
+        raise InputError(f"{cv.__name__} is a class. Pass a splitter: cv={cv.__name__}().")
     if hasattr(cv, "get_n_splits"):
         cv = cv.split(X, y, groups)  # type: ignore[union-attr]
     elif isinstance(cv, str) or not isinstance(cv, Iterable):
@@ -147,6 +149,7 @@ class Trial:
 
         A judge whose name starts with "train" is shown the training rows, and any other the rest.
         """
+        check_threads(self.n_jobs)
         work = partial(_fit_and_judge, self.X, self.y, self.params, judges)
         jobs, k = list(product(models, self.splits)), len(self.splits)
         if self.executor is None:

@@ -1,4 +1,4 @@
-"""How good a prediction is. Every metric takes the true values first."""
+"""How good a predicted number is. Every metric takes the true values first."""
 
 import numpy as np
 from numpy.typing import ArrayLike

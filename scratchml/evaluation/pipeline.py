@@ -54,6 +54,10 @@ class Pipeline(Wrapper):
 
     steps: Sequence[tuple[str, Any]]
 
+    def __post_init__(self) -> None:
+        if any(map(is_model, self.steps)):
+            raise InputError("steps must be (name, model) pairs. make_pipeline names them for you.")
+
     def fit(self, X: Any, y: Any = None, **options: Any) -> Self:
         self._fit_chain("fit", X, y, options)
         return self

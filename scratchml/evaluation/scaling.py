@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 @dataclass(eq=False, repr=False)
 class StandardScaler(Transformer):
-    """Give each feature mean 0 and variance 1. One that is constant in `fit` always becomes 0.
+    """Give each feature mean 0 and variance 1. One that was constant in `fit` then stays at 0.
 
     Learned:
         mean_, var_ and scale_ (d,), which is the standard deviation, or 1 for a constant.

@@ -3,6 +3,7 @@
 An object needs no row count, so it also serves a search inside a cross-validation.
 """
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from scratchml.core.checks import Seed, as_labels, check_count
-from scratchml.core.errors import InputError
+from scratchml.core.errors import FitWarning, InputError
 from scratchml.core.parameters import Parameters
 from scratchml.evaluation.splits import (
     Split,
@@ -27,6 +28,9 @@ from scratchml.evaluation.splits import (
 class Splitter(Parameters):
     def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[Split]:
         """Yield the positions of the training rows and of the test rows, for each split."""
+        if groups is not None and not isinstance(self, GroupKFold):
+            message = f"{type(self).__name__} ignores groups. To keep them whole, use GroupKFold."
+            warnings.warn(message, FitWarning, stacklevel=2)
         return iter(self._splits(len(X), y, groups))
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:

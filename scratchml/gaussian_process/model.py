@@ -18,12 +18,7 @@ from scratchml.gaussian_process.exact import (
     likelihood_terms,
     reading_covariance,
 )
-from scratchml.gaussian_process.hyperparameters import (
-    GPStep,
-    Prior,
-    Search,
-    Steps,
-)
+from scratchml.gaussian_process.hyperparameters import GPStep, Prior, Search, Steps
 from scratchml.numerics.arrays import Matrix, Vector
 from scratchml.numerics.cholesky import cholesky_solve, cholesky_with_jitter, solve_lower
 from scratchml.numerics.covariance import Covariance

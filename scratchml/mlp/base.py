@@ -11,12 +11,7 @@ from scratchml.core.errors import DivergenceError
 from scratchml.core.estimator import Estimator
 from scratchml.core.scores import accuracy, r2
 from scratchml.mlp.activations import ACTIVATIONS
-from scratchml.mlp.backpropagation import (
-    Layer,
-    Loss,
-    flatten,
-    network_output,
-)
+from scratchml.mlp.backpropagation import Layer, Loss, flatten, network_output
 from scratchml.mlp.initialisation import initial_layers
 from scratchml.mlp.penalty import PENALTIES, choose_penalty
 from scratchml.mlp.training import (
@@ -117,7 +112,7 @@ class MLP(Estimator):
             return problem, None
         groups = shuffled_groups(problem.inputs.T, rng)
         count = int(self.validation_fraction * (groups.max() + 1))
-        if count < (1 if self.early_stopping else FEWEST_TO_STOP_BY):
+        if count < (2 if self.early_stopping else FEWEST_TO_STOP_BY):  # one row has no R²
             return problem, None
         held_out = groups < count
         return problem.on(np.flatnonzero(~held_out)), problem.on(np.flatnonzero(held_out))

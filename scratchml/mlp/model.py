@@ -8,15 +8,9 @@ from numpy.typing import ArrayLike
 
 from scratchml.core.errors import FitWarning
 from scratchml.core.estimator import Classifier, Regressor
-from scratchml.mlp.backpropagation import (
-    Layer,
-    cross_entropy,
-    squared_error,
-)
+from scratchml.mlp.backpropagation import Layer, cross_entropy, squared_error
 from scratchml.mlp.base import MLP
-from scratchml.mlp.training import (
-    TrainingStep,
-)
+from scratchml.mlp.training import TrainingStep
 from scratchml.numerics.arrays import Floats, Indices, Labels, Matrix
 from scratchml.numerics.outliers import wild_targets, wild_targets_message
 from scratchml.numerics.scales import standard_scaling

@@ -12,13 +12,7 @@ from itertools import chain
 import numpy as np
 
 from scratchml.mlp.activations import Activation
-from scratchml.mlp.backpropagation import (
-    Layer,
-    Loss,
-    loss_and_gradient,
-    network_output,
-    unflatten,
-)
+from scratchml.mlp.backpropagation import Layer, Loss, loss_and_gradient, network_output, unflatten
 from scratchml.numerics.adam import adam_epoch, adam_start
 from scratchml.numerics.arrays import Indices, Matrix, Vector, blocks
 from scratchml.numerics.lbfgs import lbfgs_steps

@@ -13,7 +13,7 @@ import numpy as np
 from scratchml.numerics.arrays import Floats, Matrix, blocks
 
 BLOCK = 48  # columns: enough that the matrix products, not Python's loops, take the time
-SMALL = 500  # a matrix of up to this many columns is soonest factored as one block
+SMALL = 500  # a matrix of up to this many columns is quickest to factor as one block
 
 
 def factor_block(A: Matrix) -> Matrix:

@@ -19,9 +19,10 @@ MOST_SUSPECTS = 50  # enough to tell whether they lie together
 
 
 def usual_range(y: Vector) -> tuple[float, float]:
-    """Return the `tame_range` of y (n,), less what is wild even beside a long tail.
+    """Return the least and the greatest ordinary value of y (n,), where a long tail is ordinary.
 
-    A tail that holds over a tenth of the rows makes every value tame, a slip far beyond it too.
+    `tame_range` gives up when over a tenth of the rows lie far out, and then admits a slip far
+    beyond them too. So the rest are measured again, against the deviation that nine tenths keep to.
     """
     values = np.unique(np.clip(y, *tame_range(y)))
     deviations = np.abs(values - np.median(values))

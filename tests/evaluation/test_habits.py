@@ -212,3 +212,24 @@ def test_the_area_under_the_curve_of_two_named_classes():
 def test_what_we_lack_is_met_with_what_we_have(mistake, message):
     with pytest.raises(InputError, match=message):
         mistake()
+
+
+@pytest.mark.parametrize(
+    ("slip", "message"),
+    [
+        (lambda: evaluation.confusion_matrix(LABELS, GUESSES, labels=[0, 1]), "none of the"),
+        (lambda: evaluation.confusion_matrix(LABELS, GUESSES, labels=["A", "B"]), "none of the"),
+        (lambda: evaluation.Pipeline([StandardScaler(), SVC()]), "make_pipeline"),
+        (lambda: cross_val_score(GaussianNB(), X, SPECIES, cv=KFold), "is a class"),
+        (lambda: cross_val_score(GaussianNB(), X, SPECIES, n_jobs=0), "n_jobs"),
+        (lambda: GaussianNB().fit(X, X[:, 0].astype(object)), "continuous"),
+    ],
+)
+def test_a_slip_is_named(slip, message):
+    with pytest.raises(InputError, match=message):
+        slip()
+
+
+def test_a_splitter_says_when_it_would_split_the_groups():
+    with pytest.warns(UserWarning, match="GroupKFold"):
+        cross_val_score(GaussianNB(), X, SPECIES, cv=KFold(), groups=np.arange(150) % 7)

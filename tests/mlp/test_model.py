@@ -152,3 +152,8 @@ def test_coefs_and_intercepts_mean_what_they_do_in_scikit_learn(name, hidden):
     theirs.coefs_, theirs.intercepts_ = ours.coefs_, ours.intercepts_
     method = "predict" if name == "diabetes" else "predict_proba"
     assert_allclose(getattr(theirs, method)(rows), getattr(ours, method)(rows), atol=1e-9)
+
+
+def test_early_stopping_on_too_few_rows_to_score_still_fits():
+    model = MLPRegressor(early_stopping=True, alpha=0.01, max_iter=50).fit(X[::2], SINE[::2])
+    assert model.score(X, SINE) > 0.9

@@ -192,7 +192,7 @@ for step in careful[:7]:
     x = x + s
     if s @ (y := funnel(x)[1] - gradient) > 0:
         memory.append(CurvaturePair(s, y))
-report.table("no_search", "The height, with and without the line search", rows)
+report.table("no_search", "The height, with and without the line search", rows, {"without": ".3g"})
 
 # %% [markdown]
 # On a near plane the gradient hardly changes, so the measured curvature is tiny, and the parabola
@@ -206,6 +206,7 @@ report.table("no_search", "The height, with and without the line search", rows)
 from scratchml.numerics.minimize import minimize
 
 slip = 1.0  # how much of the inner derivative is forgotten, from 0 to 1
+start = (-0.5, -1.0)  # where both walks begin
 
 
 def valley_with_a_slip(x: Vector) -> tuple[float, Vector]:
@@ -214,21 +215,20 @@ def valley_with_a_slip(x: Vector) -> tuple[float, Vector]:
     return valley(x)[0], np.array([-2 * along - 40 * inner * across, 40 * across])
 
 
-rows = []
+x, rows = np.array(start), []
+nudged = [(valley(x + h)[0] - valley(x - h)[0]) / 2e-6 for h in 1e-6 * np.eye(2)]
 for name, function in {"right": valley, "wrong": valley_with_a_slip}.items():
-    end = minimize(function, START)
-    nudged = [(valley(START + h)[0] - valley(START - h)[0]) / 2e-6 for h in 1e-6 * np.eye(2)]
-    gap = np.abs(function(START)[1] - nudged).max()
+    end, gap = minimize(function, x), np.abs(function(x)[1] - nudged).max()
     rows.append(
         {"gradient": name, "value": end.value, "converged": end.converged, "gap_to_nudging": gap}
     )
-formats = {"value": ".2e", "gap_to_nudging": ".1e"}
-report.table("slip", "A right and a wrong gradient", rows, formats)
+report.table("slip", "A right and a wrong gradient", rows, {"gap_to_nudging": ".1e"})
 
 # %% [markdown]
-# The slope promises a descent that the heights do not deliver, and the search gives up. When an
-# optimiser stops early without converging, check your gradient as the last column does. Nudge each
-# variable up and down by a tiny $\epsilon$, and compare with
+# The wrong gradient leads downhill for a while. Then it promises a descent that the heights do not
+# deliver, and the search gives up. From other starts it may wander for long, or arrive by luck.
+# When an optimiser stops without converging, check your gradient as the last column does. Nudge
+# each variable up and down by a tiny $\epsilon$, and compare with
 # $(f(x + \epsilon) - f(x - \epsilon)) / 2\epsilon$.
 #
 # > **Predict.** The usual rule is to stop once no entry of the gradient exceeds $10^{-5}$. Measure

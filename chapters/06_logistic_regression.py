@@ -161,12 +161,12 @@ Z = np.column_stack([(X - X.mean(axis=0)) / X.std(axis=0), np.ones(len(X))])
 mean_loss = Loss(Z, 1.0 * (y == y[-1]), l2=np.zeros(3))
 curves, rows = {}, []
 for rate in learning_rates:
-    steps = islice(gradient_descent_steps(mean_loss, np.zeros(3), rate, 0.0), 251)
+    steps = islice(gradient_descent_steps(mean_loss, np.zeros(3), rate, 0.0), 151)
     curves[f"learning rate {rate:g}"] = losses = np.array([step.value for step in steps])
     rises = np.sum(np.diff(losses) > 1e-12)
     rows.append({"learning_rate": rate, "rises": rises, "last_loss": losses[-1]})
-title = f"After 250 steps. The least loss is {least:.5f}"
-report.table("rates", title, rows, {"learning_rate": "g", "last_loss": 5})
+title = f"After 150 steps. The least loss is {least:.4f}"
+report.table("rates", title, rows, {"learning_rate": "g", "last_loss": 4})
 report.figure("rates", plots.plot_losses(curves, least))
 
 # %% [markdown]

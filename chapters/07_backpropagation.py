@@ -253,16 +253,18 @@ from dataclasses import replace
 from scratchml.numerics.minimize import minimize
 
 shift = 100.0  # added to both coordinates
+iterations = 50  # of L-BFGS
 
 rows = []
 for offset in (0.0, shift):
     deltas, saturated = look_inside(problem.layers(weights), X + offset, "tanh")
-    trained = minimize(replace(problem, inputs=X.T + offset).objective, weights, max_iter=200)
+    shifted = replace(problem, inputs=X.T + offset)
+    trained = minimize(shifted.objective, weights, max_iter=iterations)
     at_first = {"saturated_1": saturated[0], "δ_1": deltas[0]}
     rows.append({"inputs_near": offset, **at_first, "final_loss": trained.value})
-title = "The first layer at the start, and the loss after training"
-report.table("scaling", title, rows, {"inputs_near": 0, "δ_1": ".1e", "final_loss": 3, **shares})
-report.say(f"Tossing a coin has the loss log 2 = {np.log(2):.3f}.")
+title = f"The first layer at the start, and the loss after {iterations} iterations"
+report.table("scaling", title, rows, {"inputs_near": 0, "δ_1": ".1e", **shares})
+report.say(f"Tossing a coin has the loss log 2 = {np.log(2):.2f}.")
 
 # %% [markdown]
 # Large inputs make large sums, and a unit on the flat gives the same output for every point. The

@@ -7,6 +7,8 @@
 # that, and we would first have to guess its formula.
 
 # %%
+from typing import Any
+
 import numpy as np
 
 from scratchml.datasets.bundled import load_co2
@@ -228,7 +230,14 @@ for name, fitted in fits.items():
     scores = {"rmse_ppm": rmse(ppm[unseen], mean), "inside_the_band": inside}
     rows.append({"kernel": name, "log_likelihood": fitted.log_marginal_likelihood_value_, **scores})
 report.table("sum", f"Forecasts from {first_unseen} on", rows, {"inside_the_band": ".0%"})
-report.say(f"The learnt sum, in ppm and years, is `{fits['the sum'].kernel_}`.")
+learnt: Any = fits["the sum"].kernel_  # (trend + seasons) + wandering
+trend, seasons, wandering = learnt.left.left, learnt.left.right, learnt.right
+report.say(
+    f"The seasons get the period {seasons.kernel.period:.3f} years and the size "
+    f"{seasons.variance**0.5:.1f} ppm. The trend gets the length scale "
+    f"{np.mean(trend.kernel.length_scale):.0f} years, and the wandering "
+    f"{np.mean(wandering.kernel.length_scale):.1f}."
+)
 shown = years >= first_unseen - 6
 recent = seen[shown[seen]]
 figure = plots.plot_forecast(fits, dates[recent], ppm[recent], years[shown], ppm[shown])
@@ -262,9 +271,11 @@ for n in counts:
     exact = GaussianProcessRegressor("rbf", length, signal_std=1, noise_std=0)
     added = exact.fit(close, np.sin(close[:, 0])).jitter_
     jitters = {"jitter_needed": cholesky_with_jitter(K)[1], "jitter_in_a_fit": added}
-    smallest = np.linalg.eigvalsh(K)[0]
-    rows.append({"points": n, "least_eigenvalue": smallest, "cholesky": outcome, **jitters})
-digits = {"least_eigenvalue": ".1e", "jitter_needed": "g", "jitter_in_a_fit": "g"}
+    eigenvalues = np.linalg.eigvalsh(K)
+    is_known = eigenvalues[0] > n * np.finfo(float).eps * eigenvalues[-1]
+    least = f"{eigenvalues[0]:.1e}" if is_known else "lost in rounding"
+    rows.append({"points": n, "least_eigenvalue": least, "cholesky": outcome, **jitters})
+digits = {"jitter_needed": "g", "jitter_in_a_fit": "g"}
 report.table("jitter", "A kernel matrix without noise", rows, digits)
 
 # %% [markdown]

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import sys
 from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -52,6 +53,10 @@ def execute(notebook: Any, name: str) -> None:
         results = json.loads(Path(folder, "out", name, "results.json").read_bytes())
     if not all(results["checks"].values()):
         raise InputError(f"The text of the chapter {name} differs from its code. {advice}")
+    for cell in notebook.cells:  # a warning holds this computer's paths, and is not for readers
+        for warning in [out for out in cell.get("outputs", ()) if out.get("name") == "stderr"]:
+            print(warning.text, end="", file=sys.stderr)
+            cell.outputs.remove(warning)
 
 
 def as_file(notebook: Any) -> bytes:

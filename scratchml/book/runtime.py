@@ -27,6 +27,7 @@ PINS = ("package.json", "package-lock.json")
 NUMPY = ("numpy==2.6.0", "--python-version=3.14", "--platform=pyemscripten_2026_0_wasm32")
 TAG = "cpython-314"
 PYODIDE = ("pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
+TABLES = ("co2.csv", "diabetes.csv", "digits.csv", "iris.csv")
 PART_BYTES = 1_000_000  # the page counts these parts to show its progress
 
 
@@ -121,10 +122,16 @@ def _numpy(tools: Path) -> Iterator[tuple[str, bytes]]:
 
 
 def _library() -> Iterator[tuple[str, bytes]]:
-    for package in ("scratchml", "scratchml.chapters", "scratchml.data"):
+    """A book is published, so whatever else its builder keeps in these folders must stay out."""
+    wanted = {
+        "scratchml": ["**/*.py"],
+        "scratchml.chapters": ["__init__.py", "playgrounds/*.py"],
+        "scratchml.data": ["__init__.py", *TABLES],
+    }
+    for package, patterns in wanted.items():
         root = Path(str(resources.files(package)))
-        for path in sorted(root.rglob("*")):
-            if path.suffix in (".py", ".csv") and "node_modules" not in path.parts:
+        for path in sorted(path for pattern in patterns for path in root.glob(pattern)):
+            if "node_modules" not in path.parts:
                 name = Path(*package.split("."), path.relative_to(root))
                 yield name.as_posix(), path.read_bytes()
 

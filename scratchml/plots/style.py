@@ -46,19 +46,21 @@ def legend_below(figure: Figure, columns: int = 4) -> None:
 def stacked(figure: Any) -> Figure | None:
     """Return a narrow copy for a phone, with its panels one above another.
 
-    A gallery or a broad diagram would be spoilt, and gives None.
+    A gallery, a broad diagram or a figure of several colour bars would be spoilt, and gives None.
     """
     layout = figure.axes[0].get_gridspec()
     (rows, columns), (width, height) = layout.get_geometry(), figure.get_size_inches()
-    if columns > 4 or width / columns > 7.5:
+    colour_bars = sum(axes.get_subplotspec() is None for axes in figure.axes)
+    if columns > 4 or width / columns > 7.5 or colour_bars > 1:
         return None
     narrow = deepcopy(figure)
-    panels = [axes for axes in narrow.axes if axes.get_subplotspec()]  # a colour bar has none
+    panels = [axes for axes in narrow.axes if axes.get_subplotspec()]
     by_column = not all(axes.get_title() for axes in panels)  # one title may head a whole column
     grid = narrow.add_gridspec(rows * columns, 1)
     for axes in panels:
         row, column = divmod(axes.get_subplotspec().num1, columns)
         axes.set_subplotspec(grid[column * rows + row if by_column else row * columns + column])
+        axes.set_anchor("C")  # a colour bar draws its panel to the right
         axes.tick_params(labelleft=True, labelbottom=True)
     narrow.set_size_inches(5.0, 0.9 * (height - 0.4) * columns + 0.9)
     if narrow.legends:

@@ -1,3 +1,4 @@
+import inspect
 import json
 import re
 import shutil
@@ -5,9 +6,10 @@ from argparse import ArgumentParser
 
 import pytest
 
-from scratchml.book import add_book_command, build_book, command
+from scratchml.book import add_book_command, build_book, command, runtime
 from scratchml.book.folder import publish
 from scratchml.core.errors import InputError
+from scratchml.datasets import bundled as bundled_tables
 from scratchml.runner.contents import Chapter, chapters, find_chapter
 
 
@@ -63,7 +65,7 @@ def test_every_outcome_and_answer_has_a_button_of_its_own(chapter):
     assert text.count("<details class") == text.count("</details>")
 
 
-def test_an_exported_notebook_executes_by_itself(book, tmp_path):
+def test_an_exported_notebook_executes_by_itself_and_keeps_no_warning(book, capsys):
     import nbformat
 
     from scratchml.book.notebooks import execute
@@ -74,7 +76,9 @@ def test_an_exported_notebook_executes_by_itself(book, tmp_path):
     assert 'begin("pca", quick=True)' in cells[0].source
     for cell in cells:
         cell.outputs = []
+    cells[0].source += "\nimport warnings\nwarnings.warn('for the builder')"
     execute(notebook, "pca")
+    assert "for the builder" in capsys.readouterr().err
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
     assert {output.output_type for output in outputs} == {"display_data"}
     assert sum("image/png" in output.data for output in outputs) == 3
@@ -155,3 +159,11 @@ def test_a_file_is_refused_as_the_folder(tmp_path):
     (tmp_path / "taken").write_bytes(b"mine")
     with pytest.raises(InputError, match="is a file"):
         publish(tmp_path / "taken" / "book", {"index.html": b""})
+
+
+def test_the_runtime_holds_the_bundled_tables_and_none_of_the_builders(monkeypatch, tmp_path):
+    bundled = re.findall(r'"(\w+\.csv)"', inspect.getsource(bundled_tables))
+    for name in [*bundled, "my_marks.csv"]:
+        (tmp_path / name).touch()
+    monkeypatch.setattr(runtime.resources, "files", lambda package: tmp_path)
+    assert set(dict(runtime._library())) == {f"scratchml/data/{name}" for name in bundled}

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from scratchml import SVC
-from scratchml.book.live import samples, session
+from scratchml.book.live import samples, session, tables
 from scratchml.book.live.calls import Calls, to_json
 from scratchml.core.errors import InputError
 from scratchml.runner.contents import chapters
@@ -106,16 +106,23 @@ def test_a_damaged_link_is_refused(damage):
         "\ufeffa\tb\tkind\r\n1.5\t10\tx\r\n2\t30\ty\r\n4\t20\tx\r\n\t\t\r\n",
         "a;b;kind\n1,5;10;x\n2;30;y\n4;20;x\n",
         'name, a, b, kind\n"Smith, J",1.5,10,x\nLee,2,30,y\nWu,NA,5,y\nAli,4,20,x\nBo,1,1,',
+        ",a,b,kind\n0,1.5,10,x\n1,2,30,y\n2,4,20,x",
+        "a,,b,kind,\n1.5,,10,x,\n2,,30,y,\n4,,20,x,",
         "1.5  10 x\n 2 30 y\n4 20 x",
     ],
 )
 def test_a_table_is_read_however_it_was_saved(text):
-    points, note = samples.pasted(text, "classes")
+    points, note = tables.pasted(text, "classes")
     rows = np.array(points.rows)
     own_units = rows[:, :2] * points.unit + points.origin
     np.testing.assert_allclose(own_units, [[1.5, 10], [2, 30], [4, 20]], atol=1e-3)
     assert [points.classes[int(k)] for k in rows[:, 2]] == ["x", "y", "x"]
     assert ("gap: 2" in note) == ("NA" in text)
+
+
+def test_a_minus_and_none_are_classes_and_not_gaps():
+    points, _ = tables.pasted("1,2,+\n2,1,-\n3,5,None\n4,4,NA", "classes")
+    assert points.classes == ["+", "-", "None"]
 
 
 @pytest.mark.parametrize(
@@ -130,4 +137,4 @@ def test_a_table_is_read_however_it_was_saved(text):
 )
 def test_a_table_in_doubt_is_refused_with_the_cause(text, message):
     with pytest.raises(InputError, match=message):
-        samples.pasted(text, "curve")
+        tables.pasted(text, "curve")

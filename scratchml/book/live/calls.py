@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from scratchml.book.live import samples, session
+from scratchml.book.live import samples, session, tables
 from scratchml.core.errors import FitWarning, InputError
 
 FIRST_SECONDS, LATER_SECONDS = 0.02, 0.1  # of fitting between one picture and the next
@@ -23,12 +23,13 @@ class Calls:
         self.run: session.Run
         self.swap = ExitStack()
         self.swapped: Any = None  # the exercise whose functions stand in for the library's
+        self.said = ""  # which of them those are, and which are wrong
 
     def sample(self, name: str, which: str) -> samples.Points:
         return samples.sample(which, session.playground(name).kind)
 
     def paste(self, name: str, text: str) -> tuple[samples.Points, str]:
-        return samples.pasted(text, session.playground(name).kind)
+        return tables.pasted(text, session.playground(name).kind)
 
     def restore(self, name: str, state: Any) -> session.State:
         return session.checked_state(name, state)
@@ -50,15 +51,15 @@ class Calls:
     def use(self, name: str, work: Any) -> str:
         """Run on an exercise's functions from now on, or with None on the library's."""
         if work == self.swapped:
-            return ""
+            return self.said
         from scratchml.book.live.exercises import swap_in
 
         session.playground(name)  # its own imports are to be swapped too
         self.swapped = None
         self.swap.close()
-        said = swap_in(self.swap, **work) if work else ""
+        self.said = swap_in(self.swap, **work) if work else ""
         self.swapped = work
-        return said
+        return self.said
 
     def check(self, name: str, source: str) -> str:
         from scratchml.book.live.exercises import check

@@ -76,7 +76,7 @@ export class Playground {
       const said = await this.call<string>("use", work);
       if (work) {
         const back = button("Back to the library's", () => this.use(null));
-        this.banner.append(said || "Running on your functions.", back);
+        this.banner.append(said, back);
         Object.assign(this.state.settings, this.opening.exercises[work.name]);
       }
       this.work = work;

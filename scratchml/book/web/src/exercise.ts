@@ -39,8 +39,8 @@ export function mountExercise(
     }
   };
   const source = () => editor.state.doc.toString();
-  const replace = (insert: string) =>
-    editor.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert } });
+  const replace = (insert: string, userEvent?: string) =>
+    editor.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert }, userEvent });
   const mayReplace = () =>
     source() === stub || confirm("Replace your work? Download it first if you want to keep it.");
 
@@ -83,15 +83,17 @@ export function mountExercise(
       syntaxHighlighting(COLOURS),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": `${name}.py` }),
-      EditorView.updateListener.of(({ docChanged }) => {
-        if (docChanged) stored((storage) => void storage.setItem(key, source()));
+      EditorView.updateListener.of(({ docChanged, transactions }) => {
+        // Saving another tab's text back could undo what has been typed there since.
+        const isOwn = docChanged && !transactions.some((change) => change.isUserEvent("follow"));
+        if (isOwn) stored((storage) => void storage.setItem(key, source()));
       }),
     ],
   });
   // Follow another tab, or this one would later save its old text over that tab's work.
   const follow = () => {
     const text = stored((storage) => storage.getItem(key));
-    if (typeof text === "string" && text !== source()) replace(text);
+    if (typeof text === "string" && text !== source()) replace(text, "follow");
   };
   window.addEventListener("storage", (event) => event.key === key && follow());
   window.addEventListener("pageshow", (event) => event.persisted && follow());

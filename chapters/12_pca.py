@@ -141,6 +141,8 @@ report.say(
 # summed and divided by $n - 1$, equals the sum of the eigenvalues that were dropped.
 
 # %%
+from scratchml.plots.autoencoder import plot_pictures
+
 pictures, _ = load_digits()
 eigenvalues = PCA().fit(pictures).explained_variance_
 shown, rows = {"original": pictures[:10]}, []
@@ -157,7 +159,7 @@ for k in (2, 8, 16, 32):
         }
     )
 report.table("rebuilt", "What is lost is what was dropped", rows, {"variance_kept": ".1%"})
-report.figure("digits", plots.plot_rebuilt(shown))
+report.figure("digits", plot_pictures(shown, (8, 8), title="Digits rebuilt from a few components"))
 
 # %% [markdown]
 # ## Break it

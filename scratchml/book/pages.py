@@ -25,9 +25,7 @@ from scratchml.runner.contents import Chapter
 from scratchml.runner.report import NARROW
 
 PREDICT = "> **Predict.**"
-PIECE = re.compile(
-    rf"(?m)^(?=#+ |{re.escape(PREDICT)})"
-)  # an outcome ends where one of these starts
+PIECE = re.compile(rf"(?m)^(?=#+ |{re.escape(PREDICT)})")  # a heading or a prediction starts one
 ANSWERS = re.compile(r"(?s)<details>\s*<summary>.*?</summary>(.*?)</details>")
 ITEM = re.compile(r"(?m)^\d+\. .*(?:\n+ +\S.*)*")
 
@@ -116,7 +114,7 @@ class Page:
                 if NARROW in following:
                     narrow = self._saved(following[NARROW])
                     for_phones = f'<source media="screen and (max-width: 36em)" srcset="{narrow}">'
-                width = int.from_bytes(self.figures[wide][16:20], "big")
+                width = int.from_bytes(self.figures[wide][16:20], "big")  # in the PNG's header
                 forms["text/html"] = (
                     f'<div class="pictures" style="--width: {width}px"><a href="{wide}"><picture>'
                     f'{for_phones}<img src="{wide}" alt="{escape(forms["text/plain"])}">'

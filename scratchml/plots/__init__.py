@@ -1,1 +1,5 @@
-"""The drawings that more than one chapter needs. Each returns a figure and shows nothing."""
+"""Drawings of your own models. Start with `models` and `optimisation`; `lessons` is the book's.
+
+A `plot_` function returns a figure, an `animate_` function an `Animation`, and a `draw_` function
+adds to axes that you have. None opens a window.
+"""

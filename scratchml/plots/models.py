@@ -5,7 +5,6 @@ can fill one panel of several or one frame of an animation.
 """
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -36,7 +35,7 @@ def plot_regression(
     """
     figure, [axes] = new_figure(plain(title or type(model).__name__), size=ONE_PANEL)
     draw_regression(axes, model, X, y, span=span)
-    _name_axes(axes, labels or [*getattr(X, "columns", ["x"]), getattr(y, "name", None) or "y"])
+    name_axes(axes, labels or [*getattr(X, "columns", ["x"]), getattr(y, "name", None) or "y"])
     legend_below(figure)
     return figure
 
@@ -48,9 +47,10 @@ def draw_regression(
     check_same_length(X=x, y=y)
     grid = np.linspace(*(span or padded_range(x)), 400)
     queries = _like(X, grid[:, None])
-    mean, std = model.predict(queries), None
-    with suppress(TypeError):  # the model has no `return_std`
-        _, std = model.predict(queries, return_std=True)
+    try:
+        mean, std = model.predict(queries, return_std=True)
+    except TypeError:  # the model has no `return_std`
+        mean, std = model.predict(queries), None
     axes.scatter(x, y, s=_dot_size(len(x)), color=BLACK, linewidth=0, label="data", zorder=3)
     draw_band(axes, grid, np.ravel(mean), std)
 
@@ -78,7 +78,7 @@ def plot_decision_regions(
     """Draw the rows of X (n, 2) by their class y, over the class that the model predicts there."""
     figure, [axes] = new_figure(plain(title or type(model).__name__), size=ONE_PANEL)
     draw_decision_regions(axes, model, X, y)
-    _name_axes(axes, labels or getattr(X, "columns", ["first feature", "second feature"]))
+    name_axes(axes, labels or getattr(X, "columns", ["first feature", "second feature"]))
     legend_below(figure, columns=5)
     return figure
 
@@ -121,8 +121,9 @@ def padded_range(values: Floats, share: float = 0.06) -> tuple[float, float]:
 def _columns(X: ArrayLike, count: int) -> Matrix:
     matrix = as_matrix(np.reshape(X, (-1, 1)) if np.ndim(X) == 1 else X)
     if matrix.shape[1] != count:
+        features = "1 feature" if count == 1 else f"{count} features"
         raise InputError(
-            f"This plot shows {count} feature(s), but X has {matrix.shape[1]}. Choose {count}, "
+            f"This plot shows {features}, but X has {matrix.shape[1]}. Choose {count}, "
             f"such as X[:, :{count}], and fit the model on those."
         )
     return matrix
@@ -133,7 +134,7 @@ def _like(X: Any, queries: Matrix) -> Any:
     return type(X)(queries, columns=X.columns) if hasattr(X, "iloc") and X.ndim == 2 else queries
 
 
-def _name_axes(axes: Any, labels: Sequence[Any]) -> None:
+def name_axes(axes: Any, labels: Sequence[Any]) -> None:
     if isinstance(labels, str) or len(labels) != 2:
         raise InputError("labels must be two names, one for each axis.")
     axes.set(xlabel=plain(str(labels[0])), ylabel=plain(str(labels[1])))

@@ -14,7 +14,7 @@ def feature_labels(model: Any, labels: Sequence[str] | None = None) -> list[str]
     if names is None:
         return [f"x[{feature}]" for feature in range(d)]
     if isinstance(names, str) or len(names) != d:
-        raise InputError(f"labels must be {d} name(s), one for each feature.")
+        raise InputError(f"labels must be names, one for each feature. The model has {d}.")
     return [plain(str(name)) for name in names]
 
 

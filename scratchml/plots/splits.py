@@ -36,10 +36,8 @@ def gain_curve(
         classes, targets = np.unique(targets, return_inverse=True)
         judge = ClassImpurity(len(classes), criterion)
     order = values.argsort()
-    values, sums = (
-        values[order],
-        judge.summarise(targets, weights).statistics[:, order].cumsum(axis=1),
-    )
+    statistics = judge.summarise(targets, weights).statistics
+    values, sums = values[order], statistics[:, order].cumsum(axis=1)
     cuts = np.flatnonzero(values[:-1] < values[1:])
     return midpoints(values[cuts], values[cuts + 1]), judge.gains(sums[:, cuts], sums[:, -1:])
 

@@ -18,7 +18,7 @@ from scratchml.core.errors import InputError
 from scratchml.core.parameters import clone
 from scratchml.numerics.arrays import Floats, Matrix
 from scratchml.plots.animation import Animation
-from scratchml.plots.models import ONE_PANEL, draw_classes, padded_range
+from scratchml.plots.models import ONE_PANEL, draw_classes, name_axes, padded_range
 from scratchml.plots.names import feature_labels
 from scratchml.plots.style import BLACK, BLUE, GREEN, GREY, RED, legend_below, new_figure, plain
 from scratchml.svm.model import SVC, SVR
@@ -166,11 +166,12 @@ def _draw_rows(
     else:
         places = as_matrix(X)
         draw_classes(axes, places, y)
-    if labels is not None and (isinstance(labels, str) or len(labels) != 2):
-        raise InputError("labels must be two names, one for each axis.")
-    names = [*feature_labels(model), "y"] if labels is None else list(map(plain, labels))
-    across, up = padded_range(places[:, 0]), padded_range(places[:, 1], 0.15)
-    axes.set(xlabel=names[0], ylabel=names[1], xlim=across, ylim=up)
+    if labels is None:
+        names = [*feature_labels(model), "y"]
+        axes.set(xlabel=names[0], ylabel=names[1])
+    else:
+        name_axes(axes, labels)
+    axes.set(xlim=padded_range(places[:, 0]), ylim=padded_range(places[:, 1], 0.15))
     return places
 
 

@@ -21,8 +21,8 @@ def chapters() -> list[Chapter]:
     found = []
     for path in sorted(Path(package.origin).parent.glob("[0-9][0-9]_*.py")):
         lines = path.read_text(encoding="utf-8").splitlines()
-        title = next(line.removeprefix("# # ") for line in lines if line.startswith("# # "))
-        found.append(Chapter(path.stem[3:], title, path))
+        titles = (line.removeprefix("# # ") for line in lines if line.startswith("# # "))
+        found.append(Chapter(path.stem[3:], next(titles, path.stem), path))
     return found
 
 

@@ -44,9 +44,9 @@ class Options:
 
     @property
     def data_name(self) -> str | None:
-        return (
-            self.data if self.data is None or isinstance(self.data, str) else ", ".join(self.data)
-        )
+        if self.data is None or isinstance(self.data, str):
+            return self.data
+        return ", ".join(self.data)
 
     @property
     def reading(self) -> ReadOptions:

@@ -86,7 +86,10 @@ def rerun(cells: Sequence[str], values: Mapping[str, str]) -> list[Any]:
 
 @cache
 def _after(cells: tuple[str, ...]) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Run the earlier cells once, without their pictures. Return their names, and a copy."""
+    """Run the earlier cells once, without their pictures. Return their globals, and a copy.
+
+    The lesson's functions hold on to the first, so each try resets it from the second.
+    """
     namespace: dict[str, Any] = {"__name__": "__main__"}
     begin, scratchml.runner.begin = scratchml.runner.begin, PageReport
     try:
@@ -135,7 +138,8 @@ def _like(original: Any, text: str, name: str) -> ast.expr:
     several = list(value) if isinstance(value, tuple | list) else [value]
     kinds = {type(item) for item in (original if is_several else [original])}
     kinds |= {int} if float in kinds else set()
-    if not several or any(type(v) not in kinds for v in several) or len(several) > 1 > is_several:
+    count_fits = len(several) > 0 if is_several else len(several) == 1
+    if not count_fits or any(type(v) not in kinds for v in several):
         whole = " Its numbers are whole." if kinds == {int} else ""
         raise InputError(f"{name} needs a value like {original!r}, not {text!r}.{whole}")
     several = [float(v) if float in kinds and type(v) is int else v for v in several]

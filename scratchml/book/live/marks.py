@@ -137,6 +137,5 @@ def _grid(x: Vector, y: Vector) -> Mark:
 def _mark(kind: str, colour: Colour, label: str, **columns: ArrayLike) -> Mark:
     arrays = np.broadcast_arrays(*(np.ravel(column).astype(float) for column in columns.values()))
     colour = np.ravel(colour) if np.ndim(colour) else colour
-    return {"kind": kind, "colour": colour, "label": label if len(arrays[0]) else ""} | dict(
-        zip(columns, arrays, strict=True)
-    )
+    look = {"kind": kind, "colour": colour, "label": label if len(arrays[0]) else ""}
+    return look | dict(zip(columns, arrays, strict=True))

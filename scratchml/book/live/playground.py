@@ -71,7 +71,9 @@ class Scene:
 
     def borders(self, probabilities: Matrix) -> list[Mark]:
         """Draw a line wherever a class is just as likely as its nearest rival."""
-        best, second = np.sort([0 * probabilities[:, 0], *probabilities.T], axis=0)[[-1, -2]]
+        if probabilities.shape[1] < 2:
+            return []
+        *_, second, best = np.sort(probabilities.T, axis=0)
         leads = [np.where(p == best, p - second, p - best) for p in probabilities.T[1:]]
         return [self.contours(lead, [0], thin=True) for lead in leads]
 

@@ -134,7 +134,8 @@ class Run:
         """Put the ticks at round values of the column's own unit."""
         origin, unit, limits = self.points.origin[k], self.points.unit[k], self.points.limits[k]
         low, high = (origin + unit * limit for limit in limits)
-        most = 6 if 0.1 < high - low <= abs(low) + abs(high) < 1e5 else 3  # long labels need room
+        has_short_labels = high - low > 0.1 and abs(low) + abs(high) < 1e5
+        most = 6 if has_short_labels else 3
         decade = 10.0 ** math.floor(math.log10((high - low) / most))
         gap = next(decade * m for m in (1, 2, 5, 10) if (high - low) / (decade * m) <= most + 0.01)
         values = gap * np.arange(math.ceil(low / gap), math.floor(high / gap) + 1.0)

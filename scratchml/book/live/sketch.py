@@ -140,8 +140,8 @@ class Axes:
         self._add(marks.contours(np.unique(x), np.unique(y), z, levels, colour, thin=True))
 
     def _set(self, name: str, *values: Any) -> None:
-        axis = self.panel.x if name[0] == "x" else self.panel.y
-        match name if name == "title" else name[1:], values:
+        axis = self.panel.x if name.startswith("x") else self.panel.y
+        match name.lstrip("xy"), values:  # "xlabel" and "ylabel" are both "label"
             case "title", [text, *_]:
                 self.panel.title = text
             case "label", [text, *_]:

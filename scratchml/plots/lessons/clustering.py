@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 
 from scratchml.clustering import GaussianMixture
@@ -14,7 +15,7 @@ from scratchml.plots.animation import Animation
 from scratchml.plots.models import ONE_PANEL
 from scratchml.plots.style import BLACK, BLUE, COLOURS, GREY, MARKERS, new_figure
 
-RGB = np.array([list(bytes.fromhex(colour[1:])) for colour in COLOURS]) / 255
+RGB = np.array([to_rgb(colour) for colour in COLOURS])
 
 
 def plot_petals(X: Matrix) -> Figure:
@@ -82,11 +83,8 @@ def _run_beside(title: str, values: Sequence[float], name: str) -> tuple[Figure,
 
 def _draw_clusters(axes: Any, X: Matrix, labels: Indices, centres: Matrix) -> None:
     for j in range(len(centres)):
-        look = {
-            "color": COLOURS[j % 6],
-            "marker": MARKERS[j % len(MARKERS)],
-        }  # black is for centres
-        axes.scatter(*X[labels == j].T, s=14, **look)
+        colour = COLOURS[j % 6]  # not the seventh, black, which is for the centres
+        axes.scatter(*X[labels == j].T, s=14, color=colour, marker=MARKERS[j % len(MARKERS)])
     axes.scatter(*centres.T, s=90, marker="X", color=BLACK, edgecolor="white", zorder=4)
 
 

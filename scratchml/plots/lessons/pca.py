@@ -67,19 +67,6 @@ def animate_jacobi(
     return animation
 
 
-def plot_rebuilt(pictures: Mapping[str, Matrix]) -> Figure:
-    """Draw a row of 8 × 8 pictures (m, 64) for each name."""
-    figure, [axes] = new_figure("Digits rebuilt from a few components", size=(6.4, 3.2))
-    rows = np.array(list(pictures.values())).reshape(len(pictures), -1, 8, 8)
-    framed = np.pad(rows, [(0, 0), (0, 0), (1, 1), (1, 1)])
-    axes.imshow(np.vstack([np.hstack(list(row)) for row in framed]), "gray_r", vmin=0, vmax=16)
-    axes.set_yticks(4.5 + 10 * np.arange(len(pictures)), list(pictures))
-    axes.set_xticks([])
-    axes.grid(False)
-    axes.spines[:].set_visible(False)
-    return figure
-
-
 def plot_first_axes(X: Matrix, lines: Mapping[str, tuple[Vector, Vector]]) -> Figure:
     """Draw the rows of X (n, 2) and two named lines, each given as a point and a direction."""
     figure, [axes] = new_figure("The first axis, with and without centring", size=(6.0, 3.6))

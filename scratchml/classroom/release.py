@@ -11,7 +11,7 @@ from typing import Any
 
 from scratchml.classroom.catalogue import EXERCISES, find_assignment
 from scratchml.classroom.course.gradescope import autograder_zip
-from scratchml.classroom.declarations import Assignment, HeldOut
+from scratchml.classroom.declarations import Assignment
 from scratchml.classroom.execution.attempt import result_of
 from scratchml.classroom.execution.guards import seeded
 from scratchml.classroom.execution.jobs import Outcome
@@ -19,6 +19,7 @@ from scratchml.classroom.execution.program import is_outside, modules_imported, 
 from scratchml.classroom.execution.source import read_source
 from scratchml.classroom.execution.values import fingerprint
 from scratchml.classroom.execution.worker import PACKAGES, folders_of
+from scratchml.classroom.handout.leaks import keep_rows_hidden
 from scratchml.classroom.handout.practice import checks_name, checks_text
 from scratchml.classroom.handout.stubs import notebook, script
 from scratchml.classroom.judging.keys import answer_key, blaming
@@ -52,7 +53,9 @@ def release(name_or_file: str, out: Path) -> None:
         packages |= {module.partition(".")[0] for module in imported if is_outside(module)}
         packages.discard("scratchml")
         data = _data_files(path, opened, packages)
-        _keep_rows_hidden(assignment, files, list(data.values()))
+        left = (file for file in handout.glob("*") if file.is_file() and file.name not in texts)
+        earlier = {file.name: file.read_bytes() for file in left}  # which would go out too
+        keep_rows_hidden(assignment, earlier | files, data.values())
     files |= {file: text.encode() for file, text in texts.items()}
     written = {handout / file: content for file, content in files.items()}
     written[out / "gradescope.zip"] = autograder_zip(name_or_file, data, packages)
@@ -148,26 +151,6 @@ def _data_files(assignment: Path, opened: set[Path], packages: set[str]) -> dict
                 "assignment's folder, and name it as Path(__file__).parent / NAME."
             )
     return data
-
-
-def _keep_rows_hidden(assignment: Assignment, given: dict[str, bytes], read: list[bytes]) -> None:
-    """Refuse to hand out the table that a model's hidden rows are cut from.
-
-    That is a file which the assignment reads, and which has a line for every row. Lines cannot be
-    counted in a binary file, which is refused if no other is kept back for the rows to come from.
-    """
-    is_all_given = all(content in given.values() for content in read)
-    for task in assignment.tasks:
-        if not isinstance(task.inputs, HeldOut):
-            continue
-        rows = sum(len(y) for _, y in task.inputs.parts)
-        for name, content in given.items():
-            is_whole = is_all_given if b"\0" in content else len(content.splitlines()) >= rows
-            if is_whole and content in read:
-                raise InputError(
-                    f"{name} holds the hidden rows of {task.name}, so students could memorise "
-                    "their answers. Take it out of `files`: `public_rows` gives them the rest."
-                )
 
 
 def _content(assignment: Path, name: str) -> bytes:

@@ -143,6 +143,46 @@ def test_the_table_with_the_hidden_rows_is_not_handed_out(folder, capsys):
     assert not Path("out").exists()
 
 
+def saved(rows, delimiter=",", mark="."):
+    return "\n".join(delimiter.join(f"{x:.9g}".replace(".", mark) for x in row) for row in rows)
+
+
+@pytest.mark.parametrize("scale", [1, 16])
+@pytest.mark.parametrize(
+    ("edit", "leaks"),
+    [
+        (lambda rows: ("a;b;c;y\r\n" + saved(rows, ";", ",")).encode("utf-8-sig"), True),
+        (lambda rows: saved(rows[:0:-1, ::-1], "\t").encode("utf-16"), True),
+        (lambda rows: saved(np.column_stack([np.arange(500), rows])[20:]).encode(), True),
+        (lambda rows: saved(rows + 0.5).encode(), False),
+        (lambda rows: saved(rows[:3]).encode(), False),
+    ],
+    ids=["saved again", "reversed", "numbered and trimmed", "other rows", "three examples"],
+)
+def test_nor_is_an_edited_copy(edit, leaks, scale, table, capsys):
+    Path("copy.csv").write_bytes(edit(table))
+    task = f"model_task(Model, (X / {scale}, y), thresholds={{0.5: 4}})"
+    assert bool(released(NEAREST_MEAN + TABLE, task, "files=['copy.csv']")) != leaks
+    assert ("copy.csv holds the hidden rows" in capsys.readouterr().err) == leaks
+
+
+def test_nor_is_a_sample_that_lies_in_the_handouts_folder(table):
+    Path("out/handout").mkdir(parents=True)
+    np.savetxt("out/handout/sample.csv", table[:100])
+    assert not released(NEAREST_MEAN + TABLE, "model_task(Model, (X, y), thresholds={0.5: 4})")
+
+
+@pytest.mark.parametrize("scale", [1, 16])
+def test_of_a_table_in_two_files_only_the_public_one_is_handed_out(scale, table):
+    np.savetxt("train.csv", table[:400])
+    np.savetxt("test.csv", table[400:])
+    text = f"A, B = (np.loadtxt(name) / {scale} for name in ('train.csv', 'test.csv'))\n"
+    data = "(A[:, :3], A[:, 3] > 0, B[:, :3], B[:, 3] > 0)"
+    task = f"model_task(Model, {data}, thresholds={{0.5: 4}})"
+    assert not released(NEAREST_MEAN + text, task, "files=['test.csv']")
+    assert released(NEAREST_MEAN + text, task, "files=['train.csv']")
+
+
 DESCEND = '''
 def descend(f, x):
     """Return a point where f is low."""

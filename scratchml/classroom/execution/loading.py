@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from types import ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from scratchml.classroom.declarations import Function
 from scratchml.classroom.execution.guards import Fault
 from scratchml.classroom.execution.program import (
     FILENAME,
+    IMPORTS,
     is_outside,
     modules_imported,
     needed_for,
@@ -46,7 +47,23 @@ def load(
         program = statements(loader.files[""])
         unread = (s.code for s in program if isinstance(s.code, SyntaxError) and not s.binds)
         raise next(unread, Fault("missing", f"The file has no function {absent[0]}."))
+    for name in names:
+        if isinstance(namespace[name], _NotAllowed):
+            namespace[name].refuse()
     return namespace
+
+
+class _NotAllowed:
+    """Stands in for an import that is not allowed. A method that plots, unused, costs nothing."""
+
+    def __init__(self, module: str, packages: Collection[str]) -> None:
+        allowed = ", ".join(["NumPy", *packages])
+        self.message = f"It needs {module}. Use only {allowed} and the standard library."
+
+    def refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise Fault("shortcut", self.message)
+
+    __call__ = __getattr__ = __getitem__ = refuse
 
 
 class _Loader:
@@ -58,6 +75,7 @@ class _Loader:
         self.files, self.provided, self.packages = files, provided, packages
         self.modules: dict[str, ModuleType] = {}
         self.done: set[int] = set()
+        self.refused: set[str] = set()
 
     def defines(self, file: str, name: str) -> bool:
         return any(name in statement.binds for statement in statements(self.files[file]))
@@ -67,10 +85,8 @@ class _Loader:
         chosen = needed_for(names, program, self.provided)
         for module in modules_imported(chosen):
             if is_outside(module, [*self.packages, *self.files]):
-                allowed = ", ".join(["NumPy", *self.packages])
-                message = f"It needs {module}. Use only {allowed} and the standard library."
-                raise Fault("shortcut", message)
-            if module.partition(".")[0] in self.packages:
+                self.refused.add(module)
+            elif module.partition(".")[0] in self.packages:
                 with suppress(ImportError):  # now, so that it costs none of the function's time
                     import_module(module)
         namespace = vars(self.module(file))
@@ -80,7 +96,11 @@ class _Loader:
             try:
                 if isinstance(statement.code, SyntaxError):
                     raise statement.code
-                exec(statement.code, namespace)
+                if statement.outside and isinstance(statement.node, IMPORTS):
+                    stand_in = _NotAllowed(statement.outside, self.packages)
+                    namespace |= dict.fromkeys(statement.binds, stand_in)
+                else:
+                    exec(statement.code, namespace)
                 errors = {name: errors[name] for name in errors if name not in statement.binds}
             except Exception as error:
                 errors |= dict.fromkeys(statement.binds, error)
@@ -108,6 +128,8 @@ class _Loader:
 
     def __call__(self, name: str, *arguments: Any, **options: Any) -> ModuleType:
         """Import a module."""
+        if name in self.refused:
+            _NotAllowed(name, self.packages).refuse()
         is_helper = name and name in self.files and is_outside(name, self.packages)
         return self.module(name) if is_helper else __import__(name, *arguments, **options)
 

@@ -33,11 +33,13 @@ class Statement(NamedTuple):
     binds: set[str]  # the global names that it sets
     alters: set[str]  # and those whose contents it may change, as in table[0] = 1
     reads: set[str]
+    calls: set[str]  # the plain names that it calls
+    outside: str = ""  # a module that it imports, and that is not allowed
 
 
 @lru_cache(maxsize=16)
 def statements(source: str, allowed: tuple[str, ...] = ()) -> list[Statement]:
-    """Return the statements of a file. A `*` may bring names from the `allowed` packages."""
+    """Return the statements of a file, which may import NumPy and the `allowed` packages."""
     try:
         return _compiled(source, allowed)
     except (SyntaxError, ValueError):
@@ -48,7 +50,8 @@ def statements(source: str, allowed: tuple[str, ...] = ()) -> list[Statement]:
             found += _compiled("\n" * lines_before + piece, allowed)
         except (SyntaxError, ValueError) as error:  # before Python 3.12, a null byte is the latter
             fault = error if isinstance(error, SyntaxError) else SyntaxError(str(error))
-            found.append(Statement(None, fault, set(DEFINITION.findall(piece)[:1]), set(), set()))
+            name = DEFINITION.findall(piece)[:1]
+            found.append(Statement(None, fault, set(name), set(), set(), set()))
         lines_before += piece.count("\n")
     return found
 
@@ -85,7 +88,7 @@ def needed_for(
     names: Collection[str], program: list[Statement], provided: Collection[str] = ()
 ) -> list[Statement]:
     """Return, in order, the statements on which `names` depend, apart from `provided` names."""
-    program = _without_redefined(program)
+    program = _without_experiments(_without_redefined(program), names)
     imported = {name for s in program if isinstance(s.node, IMPORTS) for name in s.binds}
     wanted, known = {*names, "*"}, set[str]()
     chosen: list[Statement] = []
@@ -97,7 +100,11 @@ def needed_for(
 
 
 def modules_imported(chosen: list[Statement]) -> Iterator[str]:
-    for node in (node for s in chosen if s.node for node in ast.walk(s.node)):
+    return (name for statement in chosen if statement.node for name in _imports(statement.node))
+
+
+def _imports(statement: ast.stmt) -> Iterator[str]:
+    for node in ast.walk(statement):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -118,7 +125,11 @@ def _compiled(source: str, allowed: Collection[str]) -> list[Statement]:
         binds = {step.argval for step in dis.get_instructions(code) if step.opname == "STORE_NAME"}
         if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
             binds = set() if is_outside(node.module or ".", allowed) else {"*"}  # so anything
-        found.append(Statement(node, code, binds, _altered(node), set(globals_read(code))))
+        callees = (inner.func for inner in ast.walk(node) if isinstance(inner, ast.Call))
+        calls = {callee.id for callee in callees if isinstance(callee, ast.Name)}
+        outside = next((name for name in _imports(node) if is_outside(name, allowed)), "")
+        reads = set(globals_read(code))
+        found.append(Statement(node, code, binds, _altered(node), reads, calls, outside))
     return found
 
 
@@ -172,6 +183,32 @@ def _without_redefined(program: list[Statement]) -> list[Statement]:
     return [
         s if _may_define(s.node, defined) else s._replace(binds=s.binds - defined)
         for s in reversed(kept)
+    ]
+
+
+def _without_experiments(program: list[Statement], names: Collection[str]) -> list[Statement]:
+    """Let no experiment change what the rest of the file sets, such as a list of losses to plot.
+
+    An experiment calls one of the functions in `names`, or uses what a package that is not allowed
+    or an earlier experiment has made.
+    """
+    callers, made = set(names), set[str]()
+    experiments, settled = set[int](), set[str]()
+    for number, s in enumerate(program):
+        own = s.binds if hasattr(s.node, "body") else set()  # such as a loop's counter
+        if isinstance(s.node, DEFINITIONS):
+            callers |= s.binds if s.calls & callers else set()
+            settled |= s.binds
+        elif isinstance(s.node, IMPORTS) and s.outside:
+            made |= s.binds
+        elif s.outside or s.calls & callers or (s.reads - own) & made:
+            made |= s.binds - settled
+            experiments.add(number)
+        else:
+            made, settled = made - s.binds, settled | s.binds
+    return [
+        s._replace(binds=s.binds - settled, alters=set()) if number in experiments else s
+        for number, s in enumerate(program)
     ]
 
 

@@ -29,18 +29,8 @@ from scratchml.classroom.execution.source import files_in
 
 Mend: TypeAlias = list[tuple[int, str, str]]  # each edit's line, kind and new text
 
-HARMLESS = [
-    "numpy",
-    "scratchml",
-    "__future__",
-    "bisect",
-    "collections",
-    "copy",
-    "dataclasses",
-    "functools",
-    "heapq",
-]
-HARMLESS += ["itertools", "math", "operator", "statistics", "typing"]
+HARMLESS = {"numpy", "scratchml", "__future__", "bisect", "collections", "copy", "dataclasses"}
+HARMLESS |= {"functools", "heapq", "itertools", "math", "operator", "statistics", "typing"}
 FIRST_EDITS = 8  # on which a second is tried
 SIMPLE_ROUNDS = 3  # whose edits are also tried in pairs
 FEW = 8  # edits that are alike, whose pairs are tried early
@@ -63,10 +53,11 @@ def ignored_arguments(work: Work) -> list[int]:
 
 def mending_edits(work: Work) -> list[Mend]:
     """Return the smallest mends that pass."""
-    program = statements(files_in(work.job.source)[""])
+    files = files_in(work.job.source)
+    program = statements(files[""], (*work.job.rules.packages, *files))
     needed = needed_for([work.job.rules.name], program, work.provided)
     packages = {module.partition(".")[0] for module in modules_imported(needed)}
-    if packages - set(HARMLESS) or any("open" in statement.reads for statement in needed):
+    if packages - HARMLESS or any("open" in statement.reads for statement in needed):
         return []  # code that reaches outside itself is not to be run with changes made at random
     definitions = [s.node for s in needed if isinstance(s.node, ast.FunctionDef | ast.ClassDef)]
     work.namespace.setdefault("np", np)

@@ -241,8 +241,16 @@ def test_a_rule_of_the_instructors_with_lower_scores_better(folder, worker):
             "lambda r: 1 / np.exp(r / width)",
             "lambda r: np.exp(-r)",
         ),
+        ("x", "lambda draw: (1.0,)", "0", "1e-12", "1e-7"),
+        (
+            "n",
+            "lambda draw: (draw.n,)",
+            "{'left': f(n - 1)} if n else 1",
+            "dict(left=f(n - 1)) if n else 1.0",
+            "{'left': f(n - 1)} if n else 2",
+        ),
     ],
-    ids=["dicts", "functions", "a generator of numbers", "iterators", "a function as the result"],
+    ids=["dicts", "functions", "random numbers", "iterators", "a function", "0", "a deep tree"],
 )
 def test_values_of_other_kinds(signature, options, right, also_right, wrong, folder, worker):
     text = f"def f({signature}):\n    'Do it.'\n    return {{}}\n"

@@ -17,9 +17,9 @@ import numpy as np
 MAX_ENTRIES = 100_000  # in one array of a result
 MAX_WRITTEN_OUT = 200  # larger arrays travel as bytes
 DTYPES = {"b": "?", "i": "<i8", "u": "<i8", "f": "<f8"}
-MAX_DEPTH = 16  # of lists within lists
+MAX_DEPTH = 100  # of lists within lists. A dict takes two levels.
 ROUNDING = 1e-9  # differences this small never count
-ZERO = 1e-14
+ZERO = 1e-14  # a result this small is 0 but for rounding
 
 
 class Steps(list[Any]):
@@ -215,9 +215,10 @@ def _close(got: Any, expected: Any, tolerance: float) -> bool:
         return is_plain(got) and is_plain(expected) and encode(got) == encode(expected)
     if np.shape(got) != np.shape(expected):
         return False
-    is_equal = bool(np.equal(got, expected).all())
-    if is_equal or np.asarray(expected).dtype.kind != "f":
-        return is_equal
+    if np.equal(got, expected).all():
+        return True
+    if not has_floats(expected):  # a reference's `return 0` may well stand for 0.0
+        return has_floats(got) and bool(np.all(np.abs(got - expected) <= ROUNDING))
     size = np.abs(expected).max(initial=0.0, where=np.isfinite(expected))
     if size < ZERO:  # which has no size of its own for the error to be a share of
         size = 1.0

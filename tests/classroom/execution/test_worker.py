@@ -73,9 +73,40 @@ def test_what_no_function_needs_is_never_run(extra, worker):
     assert not failures(f"{solution('pca')}\n{extra}\n", key("pca"), worker)
 
 
+@pytest.mark.parametrize(
+    "experiment",
+    [
+        "for k in range(3):\n    log.clear()\n    project(X, 0, X)\n    plt.plot(log)",
+        "from scratchml.classroom import public_rows\nX = public_rows('f')\nlog.append(X)",
+        "for ONE in [1, 100]: project(np.eye(2), 0, np.eye(2))",
+        "def run(): return project(np.eye(2), 0, np.eye(2))\nlog = run()",
+    ],
+)
+def test_an_experiment_may_share_names_with_a_function(experiment, worker):
+    body = f"log.append(1)\n    if ONE < 0: plt.plot(log)\n    {BODY} * ONE"
+    source = f"import matplotlib.pyplot as plt\nlog, ONE = [], 1\n{solution('pca', BODY, body)}"
+    assert not failures(f"{source}\n{experiment}\n", key("pca"), worker)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "from scipy import project",
+        "import scipy.linalg as la\ndef project(X, m, A): return la.solve(A, X)",
+        "def project(X, m, A):\n    from scipy import linalg",
+        "from sklearn import PCA\nclass Own(PCA): pass\ndef project(X, m, A): return Own()",
+        "import scipy\nONE = scipy.one()\ndef project(X, m, A): return ONE",
+    ],
+)
+def test_a_package_that_is_not_allowed_costs_the_function_that_uses_it(code, worker):
+    failed = failures(f"{solution('pca', 'def project', 'def unused')}\n{code}", key("pca"), worker)
+    assert {name: verdict.kind for name, verdict in failed.items()} == {"project": "shortcut"}
+
+
 def test_helpers_constants_and_tables_are_kept(worker):
     source = solution("pca", BODY, "return Helper().times(X - mean, axes) * TABLE['one'][0]")
     source += (
+        "for word in []: project(word, 0, word)\n"
         "ONE = misspelt\nONE = 1\nTABLE = {}\nfor word in ['one']:\n    TABLE[word] = [ONE]\n"
         "class Helper:\n    def times(self, A, B): return product(A, B)\n"
         "def product(A, B): return an_earlier_try(\n"
@@ -100,7 +131,7 @@ def test_printed_text_cannot_steer_a_terminal(worker):
         {"object": []},
         [1, 2],
         10**400,
-        json.loads('{"list": [' * 40 + "]}" * 40),
+        json.loads('{"list": [' * 101 + "]}" * 101),
     ],
 )
 def test_an_answer_that_is_not_plain_data_is_no_outcome(result):

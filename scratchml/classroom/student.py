@@ -27,37 +27,8 @@ from scratchml.classroom.judging.questions import Key
 from scratchml.classroom.judging.verdicts import Verdict, feedback, plain_text
 from scratchml.core.errors import InputError
 
-SYMBOLS = [
-    "≤",
-    "<=",
-    "≥",
-    ">=",
-    "≠",
-    "!=",
-    "≈",
-    "~",
-    "‖",
-    "||",
-    "√",
-    "sqrt",
-    "←",
-    "<-",
-    "→",
-    "->",
-    "∞",
-    "inf",
-    "−",
-    "-",
-    "∂",
-    "d",
-    "∇",
-    "grad",
-    "⊙",
-    "*",
-    "Σ",
-    "sum",
-]
-SPELT = dict(zip(SYMBOLS[::2], SYMBOLS[1::2], strict=True))
+SPELLINGS = "≤ <=, ≥ >=, ≠ !=, ≈ ~, ‖ ||, √ sqrt, ← <-, → ->, ∞ inf, − -, ∂ d, ∇ grad, ⊙ *, Σ sum"
+SPELT = dict(pair.split() for pair in SPELLINGS.split(", "))
 
 
 class Work(NamedTuple):

@@ -99,16 +99,14 @@ def extended(node: Any, scope: Scope) -> Iterator[Rewrite]:
 
 
 def replaced(node: Any, scope: Scope) -> Iterator[Rewrite]:
-    """Put another short expression in the place of a whole one."""
+    """Put another short expression in the place of a whole one, or join it to that."""
     if _is_value(node):
         others = [*scope.expressions, *(ast.Name(name, ast.Load()) for name in scope.variables)]
         for other in others:
             yield Rewrite(copy(other), f"`{ast.unparse(node)[:50]}`")
-            for pattern in (
-                ("@ * $", "@ / $", "@ + $", "@ - $") if other in scope.expressions else ()
-            ):
-                kind = "a missing term" if pattern[2] in "+-" else "a missing factor"
-                yield Rewrite(filled(pattern, node, other), kind)
+            for operator in "*/+-" if other in scope.expressions else "":
+                kind = "a missing term" if operator in "+-" else "a missing factor"
+                yield Rewrite(filled(f"@ {operator} $", node, other), kind)
 
 
 def rebuilt(node: Any, scope: Scope) -> Iterator[Rewrite]:

@@ -62,6 +62,7 @@ class Rewrite(NamedTuple):
 
 
 def altered(node: Any, _: object) -> Iterator[Rewrite]:
+    """Yield all that this node may become without a variable being brought in."""
     if isinstance(node, ast.BinOp | ast.AugAssign | ast.BoolOp):
         for other in OPERATORS.get(type(node.op), []):
             is_sign = {other, type(node.op)} == {ast.Add, ast.Sub}
@@ -220,6 +221,7 @@ def _subscript(node: ast.Subscript) -> Iterator[Rewrite]:
 
 
 def changed(node: Any, **fields: Any) -> Any:
+    """Return a copy of the node with other values in these fields."""
     new = copy(node)
     vars(new).update(fields)
     return new

@@ -55,19 +55,16 @@ class Worker:
     def run(self, job: Job, answer: Ask | None = None) -> list[Outcome]:
         if sys.platform == "emscripten":
             return InProcess().run(job, answer)
-        if (needs := (_megabytes(job), list(job.rules.packages))) != (
-            self.megabytes,
-            self.packages,
-        ):
+        needs = _megabytes(job), list(job.rules.packages)
+        if needs != (self.megabytes, self.packages):
             self.stop()
             self.megabytes, self.packages = needs
         process = self.process or self.start()
         assert process.stdin
         assert process.stdout
         line, message = b"", job
-        seconds = PATIENCE * (job.rules.seconds + job.search) + START_SECONDS * bool(
-            job.rules.packages
-        )
+        importing = START_SECONDS if job.rules.packages else 0
+        seconds = PATIENCE * (job.rules.seconds + job.search) + importing
         with _deadline(process, seconds) as expired, suppress(OSError):
             while True:
                 pickle.dump(message, process.stdin)

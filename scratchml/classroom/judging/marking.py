@@ -23,7 +23,7 @@ WAITING = (
     "When your work is graded, a right {0} stands in for yours."
 )
 SEARCH_SECONDS = 1.4  # for a whole file
-ASKING_COSTS = 5  # times as long as a plain call
+ASKING_COSTS = 5  # a call that the judge answers is allowed so many times as long
 
 
 def mark(source: str, key: Key, worker: Runner, *, diagnose: bool = True) -> Iterator[Verdict]:

@@ -97,16 +97,12 @@ class _Probe:
     def simpler(self) -> Iterator[str]:
         """Find a simpler argument that hides the fault. Indices would often agree by chance."""
         for name in self.reals if has_floats(self.cases[0].expected) else ():
+            shapes = [np.shape(case.arguments[name]) for case in self.cases]
             for words, (axes, change) in SIMPLER.items():
-                fits = all(np.ndim(case.arguments[name]) in axes for case in self.cases)
-                is_square = fits and all(
-                    len(set(np.shape(c.arguments[name]))) < 2 for c in self.cases
-                )
-                pairs = (
-                    self.changed(name, change)
-                    if fits and (is_square or "diag" not in words)
-                    else []
-                )
+                fits = all(len(shape) in axes for shape in shapes)
+                if not fits or (words == "is diagonal" and any(n != m for n, m in shapes)):
+                    continue
+                pairs = self.changed(name, change)
                 if pairs and all(
                     _is_varied(case.expected) and self.question.accepts(got, case.expected, case)
                     for got, case in pairs

@@ -25,6 +25,7 @@ class Change(NamedTuple):
 
 
 def is_worth_trying(verdict: Verdict) -> bool:
+    """A whole model is not searched, nor are real numbers that a classic mistake explains."""
     question = verdict.question
     is_sure = _is_classic(verdict) and has_floats(question.cases[0].expected)
     return not (verdict.kind in HOPELESS or is_sure or question.rules.tools is not None)

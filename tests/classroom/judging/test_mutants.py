@@ -10,14 +10,8 @@ from tests.classroom.support import ASSIGNMENTS, key
 
 # Survivors that differ only on inputs that their task rules out: function -> parts of their text.
 OUTSIDE_THE_TASK = {
-    # least_squares, pca, jacobi, naive_bayes
     "principal_axes": ["eigenvectors is diagonal"],  # and so no longer of unit length
     "components_for_share": ["all numbers are whole"],  # ratios that do not add up to 1
-    # trees
-    # gp
-    # svm, knn
-    # nets
-    # linear, clustering
 }
 
 

@@ -86,12 +86,11 @@ class Worker:
 
     def start(self) -> subprocess.Popen[bytes]:
         homes = [*(package.parent for package in PACKAGES), *folders_of(self.packages)]
-        start = (
-            f"import sys; sys.path += {list(map(str, homes))!r}; from {__package__} import child"
-        )
+        path = f"[*filter(None, sys.path), *{list(map(str, homes))!r}]"  # less the working folder
+        start = f"import sys; sys.path = {path}; from {__package__} import child"
         serve = f"{start}; child.serve({self.user}, {self.megabytes})"
         self.process = process = subprocess.Popen(
-            [*self.sandbox, str(PYTHON), "-ISB", "-c", serve],
+            [*self.sandbox, str(PYTHON), "-SB", "-c", serve],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -153,11 +152,12 @@ def _reply(line: bytes, answer: Ask | None) -> Any:
 
 
 def _environment() -> dict[str, str]:
-    """Pass on nothing private, and keep the linear algebra to one thread."""
+    """Pass on nothing private, and keep to one thread. A set of words must keep its order too."""
     libraries = "PATH" if sys.platform == "win32" else "LD_LIBRARY_PATH"
     kept = {libraries, "SYSTEMROOT", "OPENBLAS_CORETYPE"}.intersection(os.environ)
     threads = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
-    return {name: os.environ[name] for name in kept} | dict.fromkeys(threads, "1")
+    fixed = dict.fromkeys(threads, "1") | {"PYTHONHASHSEED": "0"}
+    return {name: os.environ[name] for name in kept} | fixed
 
 
 def _outcomes(line: bytes, count: int) -> list[Outcome]:

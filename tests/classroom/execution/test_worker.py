@@ -50,6 +50,11 @@ def test_memory_is_limited(worker):
     assert [verdict.kind for verdict in failed.values()] == ["memory"]
 
 
+def test_a_set_of_words_has_one_order_so_a_tied_vote_earns_one_mark(worker):
+    source = solution("pca", BODY, "import sys; raise ValueError(sys.flags.hash_randomization)")
+    assert "ValueError: 0" in failures(source, key("pca"), worker)["project"].message
+
+
 def test_a_fault_quotes_the_students_line(worker):
     source = solution("pca", BODY, "return X[99]")
     line = source.splitlines().index("    return X[99]") + 1

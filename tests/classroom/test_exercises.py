@@ -32,6 +32,7 @@ SLIPS = {
     "pca": [
         ("(n - 1)", "n", "divides by n"),
         ("[:, i] for i in order", "[i] for i in order", "rows"),
+        ("[-eigenvectors[:, i] for i in order]", "eigenvectors.T", "not moved"),
     ],
     "jacobi": [
         ("V = V @ J", "pass", "V is never rotated"),

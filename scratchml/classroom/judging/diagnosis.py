@@ -94,12 +94,18 @@ def _classic_mistake(question: Question, outcomes: Sequence[Outcome]) -> Finding
     """Return the known mistake that gives the student's every result, if there is one."""
     returned = [pair for pair in zip(question.cases, outcomes, strict=False) if not pair[1].fault]
     for message in question.cases[0].mistaken if 2 * len(returned) > len(question.cases) else ():
-        if all(
-            question.accepts(outcome.result, case.mistaken[message], case)
-            for case, outcome in returned
-        ):
+        if all(_is_like(question, case, outcome, message) for case, outcome in returned):
             return Finding(message, message)
     return None
+
+
+def _is_like(question: Question, case: Case, outcome: Outcome, mistake: str) -> bool:
+    """compare_by may see what rounding hides. That counts only if the mistake is as slight."""
+    mistaken, tolerance = case.mistaken[mistake], question.tolerance
+    return question.accepts(outcome.result, mistaken, case) or (
+        agree(recast(outcome.result, mistaken), mistaken, tolerance)
+        and not agree(mistaken, case.expected, tolerance)
+    )
 
 
 def _miss(question: Question, case: Case, outcome: Outcome) -> Miss:

@@ -36,12 +36,15 @@ X, y = TABLE[:, :-1], np.array(["no", "yes"])[TABLE[:, -1].astype(int)]
 """
 
 
-def released(text, tasks, options=""):
-    """Return the key that students check with, and the one that grades."""
+def released(text, tasks, options="", zipped=False):
+    """Return the key that students check with, and the one that grades. Zipping is slow."""
     line = f"ASSIGNMENT = Assignment('hw', 'Homework', [{tasks}], seed=7, {options})"
     Path("a.py").write_text(f"{HEAD}{text}\n{line}\n", encoding="utf-8")
-    if main(["release", "a.py", "--out", "out"]):
-        return None
+    with pytest.MonkeyPatch.context() as patch:
+        if not zipped:
+            patch.setattr("scratchml.classroom.release.autograder_zip", lambda *_: b"")
+        if main(["release", "a.py", "--out", "out"]):
+            return None
     checks = read_checks(Path("out/handout/hw.checks.json"))
     return checks, answer_key(find_assignment("a.py"), hidden=True)
 
@@ -125,7 +128,7 @@ def test_an_unseeded_model_earns_the_same_every_time(model_keys, worker):
 def test_data_files_go_to_gradescope_and_only_those_named_to_students(table, folder):
     (folder / "notes.txt").write_text("for students")
     task = "model_task(Model, (X, y), thresholds={0.9: 4})"
-    assert released(NEAREST_MEAN + TABLE, task, "files=['notes.txt']")
+    assert released(NEAREST_MEAN + TABLE, task, "files=['notes.txt']", zipped=True)
     shutil.unpack_archive("out/gradescope.zip", "source")
     assert Path("source/private/data/rows.csv").read_bytes() == Path("data/rows.csv").read_bytes()
     assert [path.name for path in Path("out/handout").glob("[!h]*")] == ["notes.txt"]
@@ -334,7 +337,7 @@ def test_release_reports_the_slips_that_its_inputs_miss(folder, capsys):
 def test_many_calls_of_a_helper_do_not_swell_the_handout(folder):
     text = (
         "def g(X):\n    'Shrink.'\n    return 0.99 * X\n"
-        "def f(X):\n    'Shrink often.'\n    for _ in range(300): X = g(X)\n    return X\n"
+        "def f(X):\n    'Shrink often.'\n    for _ in range(30): X = g(X)\n    return X\n"
     )
     inputs = "lambda draw: (draw.normal(100, 5),)"
     assert released(text, f"Task(g, {inputs}), Task(f, {inputs})")

@@ -16,7 +16,7 @@ BODY = 'return np.einsum("nd,kd->nk", X - mean, axes)'
 def hurried(answers):
     """Only `project` is short of time, so that a busy machine cannot fail the others."""
     questions = [
-        replace(q, rules=q.rules._replace(seconds=0.2)) if q.name == "project" else q
+        replace(q, rules=q.rules._replace(seconds=0.05)) if q.name == "project" else q
         for q in answers.questions
     ]
     return answers._replace(questions=questions)
@@ -40,7 +40,8 @@ def hurried(answers):
     ],
 )
 def test_only_the_function_at_fault_fails(body, kind, worker):
-    failed = failures(solution("pca", BODY, body), hurried(key("pca")), worker)
+    answers = hurried(key("pca")) if kind == "time" else key("pca")
+    failed = failures(solution("pca", BODY, body), answers, worker)
     assert {name: verdict.kind for name, verdict in failed.items()} == {"project": kind}
 
 

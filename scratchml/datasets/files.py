@@ -48,4 +48,8 @@ def csv_bytes(rows: Iterable[Sequence[str]], delimiter: str = ",") -> bytes:
 
 def _inert(cell: str) -> str:
     is_formula = cell.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if is_formula and not re.fullmatch(r"[-+][\d.,]*", cell) else cell
+    return (
+        f"'{cell}"
+        if is_formula and not re.fullmatch(r"[-+][\d.,]*(\d[eE][-+]?\d+)?", cell)
+        else cell
+    )

@@ -13,7 +13,7 @@ from scratchml.core.errors import InputError
 from scratchml.datasets.catalogue import CATALOGUE, citation, own_files
 from scratchml.datasets.download import fetch
 from scratchml.datasets.files import csv_bytes
-from scratchml.datasets.headers import Column, letters
+from scratchml.datasets.headers import Column, letters, plain_name
 from scratchml.datasets.levels import level_column, read_loss
 from scratchml.datasets.table import ReadOptions, Table, read_first_that_fits
 from scratchml.datasets.table.cells import is_missing, is_number, proven_mark, value_of
@@ -151,11 +151,11 @@ def _addresses(table: Table) -> tuple[list[str], list[str], list[str]]:
 def _layer_axis(table: Table, texts: Sequence[str]) -> tuple[list[str], Indices]:
     """Return the layers' names in order, and each line's layer. Case does not count."""
     spelling: dict[str, str] = {}
-    keys = [CABIN_LAYERS.get(letters(text), text.casefold()) for text in texts]
+    keys = [CABIN_LAYERS.get(letters(text), plain_name(text)) for text in texts]
     for key, text in zip(keys, texts, strict=True):
         spelling.setdefault(key, key if key in LAYERS else text)
     if len(spelling) > MOST_LAYERS:
-        heading = table.layout.header[table.layout.places["layer"]]
+        heading = table.heading("layer")
         raise InputError(
             f"{table.path}: {heading!r} names {len(spelling):,} layers, over the limit of "
             f"{MOST_LAYERS}. Split the file, or rename that column if it holds something else."
@@ -176,19 +176,35 @@ def _axis(table: Table, role: str, texts: list[str], placed: Indices) -> tuple[l
         names = alphabet[alphabet.index(min(used)) : alphabet.index(max(used)) + 1]
         return names, np.array([names.index(texts[at].upper()) for at in placed])
 
-    mark = table.decimal or proven_mark(used) or table.mark
+    mark = table.options.decimal or proven_mark(used) or table.mark
     thousandths = {
         text: _thousandths(table, role, texts[at], at, mark) for text, at in used.items()
     }
-    first, last = min(thousandths.values()), max(thousandths.values())
-    step = math.gcd(*(value - first for value in thousandths.values())) or 1
-    if (last - first) // step >= MOST_PER_SIDE:
+    values = np.unique(list(thousandths.values()))
+    steps = _even_steps(values)
+    if steps[-1] >= MOST_PER_SIDE:
+        first, last = values[[0, -1]] / 1000
         raise InputError(
-            f"{table.path}: the {role}s run from {first / 1000:g} to {last / 1000:g} in steps of "
-            f"{step / 1000:g}, which makes over {MOST_PER_SIDE:,}. Number them 1, 2, 3, ..."
+            f"{table.path}: the {role}s run from {first:g} to {last:g} in steps of "
+            f"{(last - first) / steps[-1]:g}, which makes over {MOST_PER_SIDE:,}. "
+            "Number them 1, 2, 3, ..."
         )
-    names = [f"{value / 1000:.12g}" for value in range(first, last + 1, step)]
-    return names, np.array([(thousandths[texts[at].upper()] - first) // step for at in placed])
+    along = np.interp(np.arange(steps[-1] + 1), steps, values).round() / 1000
+    which = np.searchsorted(values, [thousandths[texts[at].upper()] for at in placed])
+    return [f"{value:.12g}" for value in along], steps[which].astype(np.intp)
+
+
+def _even_steps(values: Indices) -> Indices:
+    """Return how many equal steps lead from the first of these rising whole numbers to each.
+
+    They may have been rounded, as thirds are in 0, 33, 67, 100.
+    """
+    gaps = np.diff(values)
+    if len(gaps):
+        steps = gaps / gaps[gaps < 1.5 * gaps.min()].mean()
+        if np.allclose(steps, steps.round(), rtol=0, atol=0.06):
+            return np.append(0, steps.round().cumsum()).astype(np.int64)
+    return np.asarray((values - values[0]) // max(np.gcd.reduce(gaps), 1))
 
 
 def _thousandths(table: Table, role: str, text: str, at: int, mark: str | None) -> int:

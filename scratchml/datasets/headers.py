@@ -1,6 +1,7 @@
 """Recognise a column, and its unit, from a heading such as `Distance (km)` or `dist_m`."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -8,10 +9,13 @@ from dataclasses import dataclass, field
 METRES = {"m": 1.0, "km": 1e3, "cm": 0.01, "ft": 0.3048, "yd": 0.9144, "mi": 1609.344}
 METRES |= dict.fromkeys(["metres", "meters", "metre", "meter"], 1.0)
 METRES |= {"kilometres": 1e3, "kilometers": 1e3, "feet": 0.3048, "miles": 1609.344}
+METRES |= {"mm": 1e-3, "nmi": 1852.0}
 MEGAHERTZ = {"MHz": 1.0, "GHz": 1e3, "kHz": 1e-3, "Hz": 1e-6}
 DECIBELS = {"dB": 1.0}
 DBM = {"dBm": 1.0}
 DEGREES = {"deg": 1.0, "degrees": 1.0, "°": 1.0, "rad": 57.29577951308232}
+# Units that no column takes. A heading that ends in one must not pass for one without a unit.
+OTHER_UNITS = {"dbw", "dbuv", "dbμv", "mw", "asu", "nm"}
 
 BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 
@@ -43,9 +47,11 @@ class Column:
 
     def unit_in(self, heading: str) -> str | None:
         """Return the unit that a heading states: whatever is in brackets, or a known last word."""
-        if bracketed := BRACKETED.findall(heading):
-            return str(bracketed[-1]).strip().removeprefix("in ")
+        if inside := [text.strip().removeprefix("in ") for text in BRACKETED.findall(heading)]:
+            return str(next(filter(self.size_of, inside), inside[-1]))  # as in RSRP (dBm) [1]
         last_word = re.split(r"[\W_]+", heading.strip())[-1]
+        if self.units and last_word.casefold() in OTHER_UNITS:
+            return last_word
         for unit in sorted(self.units, key=len, reverse=True):
             glued = letters(heading).removesuffix(letters(unit))  # as in DistanceKm
             is_glued = glued != letters(heading) and self.matches(glued)
@@ -62,3 +68,9 @@ class Column:
 def letters(text: str) -> str:
     """Return only the letters and digits of a text, in lower case."""
     return "".join(filter(str.isalnum, text.casefold()))
+
+
+def plain_name(cell: str) -> str:
+    """Return what all spellings of one name share. A spreadsheet may write the name 17 as 17.0."""
+    words = unicodedata.normalize("NFKC", cell).casefold().split()
+    return " ".join(words).removesuffix(".0").rstrip(".")

@@ -7,7 +7,7 @@ import numpy as np
 
 from scratchml.core.errors import InputError
 from scratchml.datasets.catalogue import CATALOGUE, own_files
-from scratchml.datasets.headers import DBM, DECIBELS, DEGREES, Column
+from scratchml.datasets.headers import DBM, DECIBELS, DEGREES, Column, plain_name
 from scratchml.datasets.questions import read_questions
 from scratchml.datasets.table import ReadOptions, Table, read_table
 from scratchml.datasets.table.cells import is_missing
@@ -130,6 +130,6 @@ def _groups(tables: Sequence[Table], roles: Sequence[str], kept: Sequence[Mask])
     for table, rows in zip(tables, kept, strict=True):
         columns = [table.texts(role) for role in roles if role in table]
         for row in np.flatnonzero(rows):
-            name = table.path, *(column[row].casefold() for column in columns)
+            name = table.path, *(plain_name(column[row]) for column in columns)
             groups.append(numbers.setdefault(name, len(numbers)))
     return np.array(groups, dtype=np.intp) if len(numbers) > 1 else None

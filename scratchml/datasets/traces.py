@@ -12,7 +12,7 @@ from scratchml.core.checks import Seed
 from scratchml.core.errors import InputError
 from scratchml.datasets.catalogue import citation, own_files
 from scratchml.datasets.drives.published import NONSAN_FILES, nonsan_band
-from scratchml.datasets.headers import DBM, DECIBELS, Column
+from scratchml.datasets.headers import DBM, DECIBELS, Column, plain_name
 from scratchml.datasets.levels import MAX_LOSS_DB, MIN_POWER_DBM, PATH_LOSS, POWER, check_no_marker
 from scratchml.datasets.table import ReadOptions, Table, read_table
 from scratchml.datasets.table.cells import is_missing
@@ -130,7 +130,7 @@ def runs_in(table: Table) -> tuple[Matrix, list[Indices]]:
     rows_of: dict[str, list[int]] = {}
     name = ""
     for row, cell in enumerate(table.texts("trace") if "trace" in table else [""] * table.n_rows):
-        name = " ".join(cell.casefold().split()) or name  # a blank continues the trace above
+        name = plain_name(cell) or name  # a blank continues the trace above
         if not foreign[row]:
             rows_of.setdefault(name, []).append(row)
     return levels, [np.array(rows) for rows in rows_of.values()]

@@ -31,6 +31,7 @@ def seats(layer, row, column):
         ("Row,Seat,Path loss (dB)", seats),
         ("row,column,pl", lambda _, r, c: f"{r},{c + 1}"),
         ("y (m),x (m),loss", lambda _, r, c: f"{r * 0.3:.3f},{10 * c - 20}"),
+        ("y,x,loss", lambda _, r, c: f"{r / 3:.2f},{c * 0.3048:.4f}"),
         ("row,col,pl", lambda _, r, c: f"{r},{'fghjk'[c]}"),
         ("Coord.,PL (dB)", lambda _, r, c: f"{'ABCDE'[c]}-{r + 8}"),
         ("seat,pl", lambda _, r, c: f"{r + 8}{'ABCDE'[c]}"),

@@ -23,6 +23,11 @@ def test_a_clean_file(tmp_path):
     assert_allclose(paths.inputs(["elevation", "power"])[1], [-1, -61])
 
 
+def test_a_place_is_one_however_it_is_spelt(tmp_path):
+    rows = [row.replace("P", "p\xa0" if at % 2 else "P ") for at, row in enumerate(ROWS)]
+    assert read_paths(save(tmp_path, rows=rows)).place.tolist() == [0] * 8 + [1] * 8 + [2] * 8
+
+
 def test_another_tracers_headings_and_units(tmp_path):
     header = "scenario,tx,rx,delay_s,gain_db,aod_az,aoa_el,aoa_az,bounces"
     rows = [f"S{i // 12},0,{i % 3},{i}e-9,-90,5,95,270,{1 + i % 2}" for i in range(24)]

@@ -7,14 +7,14 @@ from scratchml.datasets.table import ReadOptions
 
 def test_every_row_comes_back_as_text_in_the_files_own_style(tmp_path):
     path = tmp_path / "places.csv"
-    path.write_text("name;Weg;answer\n007;1,5;x\nMax;;\n=1+1;2;\nTotal;3,5;\n")
+    path.write_text("name;Weg;answer\n007;1,5;x\nMax;;-9E+01\n=1+1;2;\nTotal;3,5;\n")
     options = ReadOptions({"distance": "Weg", "path_loss": "Verlust"}, units={"distance": "km"})
     table = read_questions(path, [[DISTANCE]], options)
     answers = {"answer": table.numbers("distance")}
     assert answered_csv(table, answers, simulated=False).decode("utf-8-sig").splitlines() == [
         "name;Weg;answer;answer_new",
         "007;1,5;x;1500,00",
-        "Max;;;",
+        "Max;;-9E+01;",
         "'=1+1;2;;2000,00",
         "Total;3,5;;3500,00",
     ]

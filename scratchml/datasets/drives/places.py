@@ -14,8 +14,8 @@ from scratchml.datasets.drives.roles import (
     SITE,
     coordinates,
     if_present,
-    site_name,
 )
+from scratchml.datasets.headers import plain_name
 from scratchml.datasets.questions import read_questions
 from scratchml.datasets.table import ReadOptions, Table
 from scratchml.numerics.arrays import Mask, Matrix, Vector
@@ -38,7 +38,7 @@ class Places:
         """Return the rows that name this site and this band, as far as the file names any."""
         rows = np.ones(self.table.n_rows, dtype=bool)
         if site is not None and "site" in self.table:
-            rows &= [site_name(cell) == site_name(site) for cell in self.table.texts("site")]
+            rows &= [plain_name(cell) == plain_name(site) for cell in self.table.texts("site")]
         if band is not None and self.frequency_mhz is not None:
             rows &= self.frequency_mhz == band
         return rows

@@ -1,6 +1,5 @@
 """The columns of a drive test's log, and what a user can say in place of them."""
 
-import unicodedata
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -68,8 +67,3 @@ def coordinates(table: Table, pair: tuple[Column, Column]) -> Matrix:
     if pair == GEOGRAPHIC:  # 0, 0 is what a phone logs before it finds itself
         unknown |= ~places.any(axis=1) | (np.abs(places) > [90, 180]).any(axis=1)
     return np.where(unknown[:, None], np.nan, places)
-
-
-def site_name(cell: str) -> str:
-    """Return what two spellings of one site's name have in common."""
-    return " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).rstrip(".")

@@ -10,7 +10,8 @@ import numpy as np
 from scratchml.core.errors import InputError
 from scratchml.datasets.drives.features import fair_features
 from scratchml.datasets.drives.logs import Log
-from scratchml.datasets.drives.roles import Setup, site_name
+from scratchml.datasets.drives.roles import Setup
+from scratchml.datasets.headers import plain_name
 from scratchml.datasets.table import ReadOptions
 from scratchml.datasets.table.cells import is_missing
 from scratchml.numerics.arrays import Indices, Matrix
@@ -79,7 +80,7 @@ def _rows_by_site(cells: Sequence[str], notes: list[str]) -> dict[str, Indices]:
     if 2 * cells.count("") > len(cells):  # a name stands only on the first of its rows
         above = ""
         cells = [above := cell or above for cell in cells]
-    keys = {cell: site_name(cell) for cell in dict.fromkeys(cells) if not is_missing(cell)}
+    keys = {cell: plain_name(cell) for cell in dict.fromkeys(cells) if not is_missing(cell)}
     spelling = {key: cell for cell, key in reversed(keys.items())}
     counts = Counter(keys[cell] for cell in cells if cell in keys)
     if len(counts) < 2:

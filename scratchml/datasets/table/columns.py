@@ -54,16 +54,6 @@ class Table:
     def n_rows(self) -> int:
         return len(self.lines)
 
-    @property
-    def decimal(self) -> str | None:
-        return self.options.decimal
-
-    @cached_property
-    def rows(self) -> list[list[str]]:
-        """Every cell as text, row by row. That takes far more memory than the columns do."""
-        columns = map(self.cells, range(len(self.layout.header)))
-        return [list(row) for row in zip(*columns, strict=True)]
-
     def heading(self, role: str) -> str:
         return self.layout.header[self.layout.places[role]]
 
@@ -133,8 +123,8 @@ class Table:
     @cached_property
     def mark(self) -> str | None:
         """The file's decimal mark. Semicolons hint at a country where 1.234 is a thousand."""
-        if self.decimal:
-            return self.decimal
+        if self.options.decimal:
+            return self.options.decimal
         places = [at for role, at in self.layout.places.items() if not self.columns[role].text]
         has_comma = any("," in column for place in places for column in self._packed(place))
         if self.layout.delimiter != ";" and not has_comma:
@@ -157,7 +147,7 @@ class Table:
 
     def _any_numbers(self, place: int) -> tuple[Vector, dict[int, str]]:
         """Read each different cell on its own, with its thousands marks and its unit."""
-        mark = self.decimal or proven_mark(unpack(self.blocks[0][place])) or self.mark
+        mark = self.options.decimal or proven_mark(unpack(self.blocks[0][place])) or self.mark
         parsed: dict[str, tuple[float, str | None]] = {}
         parsed |= dict.fromkeys(self.options.missing, (np.nan, None))
         values, units = np.full(self.n_rows, np.nan), {}
@@ -179,6 +169,8 @@ class Table:
         column, place = self.columns[role], self.layout.places[role]
         below = self.unit_row[place] if self.unit_row else ""
         stated = column.unit_in(self.heading(role))
+        if stated and not column.size_of(stated) and role in self.options.units:
+            stated = None  # the brackets hold a remark, as in RSRP (serving)
         for source, unit in (
             ("the row under the header", None if is_missing(below) else below),
             ("--unit", self.options.units.get(role)),
@@ -194,6 +186,8 @@ class Table:
     def _size(self, column: Column, unit: str, line: int) -> float:
         if (size := column.size_of(unit)) is None:
             cure = f"Use one of: {', '.join(column.units)}." if column.units else "Remove it."
+            if line == self.layout.line:
+                cure += f" If that is no unit, give one: --unit {column.role}=UNIT."
             raise InputError(
                 f"{self.path}, line {line}: {column.role} cannot be in {unit!r}. {cure}"
             )

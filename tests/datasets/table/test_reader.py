@@ -206,7 +206,8 @@ def test_regular_blocks_are_read_as_they_would_be_row_by_row(read, monkeypatch, 
     monkeypatch.setattr(text, "BLOCK_LETTERS", 100)
     _, by_blocks = read(content)
     assert (len(by_rows.blocks), len(by_blocks.blocks) > 20) == (1, True)
-    assert (by_blocks.rows, by_blocks.notes) == (by_rows.rows, by_rows.notes)
+    assert by_blocks.notes == by_rows.notes
+    assert all(by_blocks.cells(at) == by_rows.cells(at) for at in range(len(by_rows.layout.header)))
     assert list(by_blocks.lines) == list(by_rows.lines)
 
 
@@ -224,3 +225,16 @@ def test_a_spreadsheet_is_named_as_one(tmp_path):
     (tmp_path / "drive.ods").write_bytes(b"PK\x03\x04\x00\xff")
     with pytest.raises(InputError, match="save as CSV"):
         read_table(tmp_path / "drive.ods", [DISTANCE])
+
+
+def test_a_unit_at_the_end_of_a_heading_is_never_passed_over(read):
+    assert read("dist_mm,pl\n1500,60\n")[0][0] == [1.5]
+    with pytest.raises(InputError, match="cannot be in 'NM'"):
+        read("Range NM,pl\n2,60\n", columns={"distance": "Range NM"})
+
+
+def test_a_remark_in_brackets_is_no_unit(read):
+    assert read("Distance (km) [1],pl\n2,60\n")[0][0] == [2000]
+    with pytest.raises(InputError, match="--unit distance=UNIT"):
+        read("Distance (3D),pl\n2,60\n")
+    assert read("Distance (3D),pl\n2,60\n", units={"distance": "km"})[0][0] == [2000]

@@ -237,11 +237,17 @@ report.say(
     f"RMSE is {with_rule:.2f} dB, against {without:.2f} dB for one unit throughout."
 )
 
+# %% [markdown]
+# ## Traces of your own
+#
+# With `--predict FILE` the study also cleans that file's traces. They have no clean version to
+# judge by, so it damages them further, and takes the model that does best then.
+
+# %%
 if own:
     length, chosen = traces.train.shape[1], {}
     for case, corruption in CASES.items():
         models = {name: denoise for name, denoise in denoisers[case].items() if name != "input"}
-        models["adaptive"] = networks[case]["adaptive"].denoise
         name = own.best_of(models, corruption, length, rng)
         chosen[case] = models[name]
         report.say(f'Against {case}, the best model on your traces is "{name.replace("_", " ")}".')

@@ -39,7 +39,7 @@ MOST_WEIGHTS = 400  # of a spline surface
 
 
 def fill_by_mean(grid: Grid, wanted: Mask, seed: int = 0) -> Floats:
-    """Answer with the mean of the measured around: the baseline to beat."""
+    """Answer with the mean of the measured neighbours: the baseline to beat."""
     return fill_outwards(grid, wanted, lambda _, around: level_and_shape(around)[0])
 
 
@@ -59,8 +59,8 @@ def learn_from_neighbours(
     """Return a function from surroundings (n, 12) to losses (n,), trained on these layers.
 
     The paper maps the eight neighbours' losses to the ninth, and trains where none is missing.
-    Otherwise the machine learns only how the surroundings' shape corrects the neighbours' mean. One
-    lesson then serves at every level of loss, and cells at an edge or beside a hole teach it too.
+    Otherwise the machine learns only how the surroundings' shape corrects the neighbours' mean.
+    That is the same at every level of loss, and cells at an edge or beside a hole are examples too.
     """
     known, loss = surroundings(grid)[list(layers)], grid.loss_db[list(layers)]
     n_neighbours = (~np.isnan(known[..., :8])).sum(axis=-1)

@@ -1,1 +1,7 @@
-"""Restoring traces of signal strength."""
+"""Restore damaged traces of signal strength.
+
+denoisers.py   the two kinds of damage, the autoencoders and their rivals, and the scores
+drift.py       a stream whose surroundings change
+cleaning.py    a user's own traces, of any length
+figures.py     draws
+"""

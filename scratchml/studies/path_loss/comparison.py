@@ -27,7 +27,7 @@ WITH_A_BAND = {
 
 
 class Forecast(NamedTuple):
-    """A model's word on some readings. A model without a band has NaN for `std`."""
+    """Some readings, and what a model predicts for them. Without a band, `std` is NaN."""
 
     truth: Vector
     mean: Vector

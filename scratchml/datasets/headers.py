@@ -18,6 +18,7 @@ DEGREES = {"deg": 1.0, "degrees": 1.0, "°": 1.0, "rad": 57.29577951308232}
 OTHER_UNITS = {"dbw", "dbuv", "dbμv", "mw", "asu", "nm"}
 
 BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,11 @@ class Column:
 def letters(text: str) -> str:
     """Return only the letters and digits of a text, in lower case."""
     return "".join(filter(str.isalnum, text.casefold()))
+
+
+def words(heading: str) -> list[str]:
+    """Return a heading's words in lower case. `CellID` has two."""
+    return [word.casefold() for word in WORD.findall(heading.replace("dB", " db"))]
 
 
 def plain_name(cell: str) -> str:

@@ -43,7 +43,7 @@ def check_no_marker(table: Table, role: str, levels: Vector) -> None:
     or the limit of the receiver, and fitting it would bend every model.
     """
     values, counts = np.unique(levels[~np.isnan(levels)], return_counts=True)
-    if len(values) < 5 or "none" in map(str.casefold, table.options.missing):
+    if len(values) < 5 or table.options.keeps_piles:
         return
     below, others = np.cumsum(counts) - counts, counts.sum() - counts
     at_an_end = np.minimum(below, others - below) <= 0.05 * others

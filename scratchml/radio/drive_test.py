@@ -21,7 +21,7 @@ class DriveTest:
     loss_db: Vector
     features: Mapping[str, Vector] = field(default_factory=dict)  # NaN where one is missing
     heights_m: tuple[float, float] | None = None  # of the mast and the receiver
-    notes: Sequence[str] = ()  # the data's credit, and what was assumed or left out
+    name: str | None = None  # the mast's, if the log gives one
     position_m: Matrix | None = None  # (n, 2): east and north of the mast. NaN without a fix.
     mast: Origin | None = None  # where the mast stands, in the log's own coordinates
     calibrated: bool = True  # if not, the losses are all off by one unknown amount

@@ -1,8 +1,8 @@
 """Drive tests: the catalogue's in `published.py`, and a user's own in `logs.py`.
 
 `roles.py` names a log's columns, `features.py` picks those that may serve as inputs, and
-`sites.py` sorts the readings by mast and checks them against physics. `places.py` reads the places
-at which to predict.
+`sites.py` sorts the readings by mast and checks them against physics. `pooling.py` notices masts
+that no heading names. `places.py` reads the places at which to predict.
 """
 
 from collections.abc import Sequence

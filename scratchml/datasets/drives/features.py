@@ -10,17 +10,42 @@ from collections.abc import Mapping
 import numpy as np
 
 from scratchml.datasets.drives.roles import DISTANCE, GEOGRAPHIC, LOCAL, SITE
-from scratchml.datasets.headers import letters
+from scratchml.datasets.headers import letters, words
 from scratchml.datasets.levels import PATH_LOSS, POWER
 from scratchml.numerics.arrays import Vector
 from scratchml.radio.propagation import lg
 
 HAVE_A_ROLE = (POWER, PATH_LOSS, DISTANCE, SITE, *GEOGRAPHIC, *LOCAL)
-WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")  # so that CellID has two
 TELLING_PARTS = re.compile(r"rsrp|rssi|rscp|rsrq|sinr|snr|rxlev|rxqual|pathloss|dbm|stamp|cellid")
 TELLING_WORDS = {"db", "rss", "signal", "cqi", "ecno", "qual", "quality", "throughput", "bitrate"}
-TELLING_WORDS |= {"id", "no", "number", "index", "row", "seq", "date", "time", "utc", "unnamed"}
-TELLING_WORDS |= {"cid", "lac", "tac", "mcc", "mnc", "imei", "imsi", "arfcn", "earfcn"}
+TELLING_WORDS |= {
+    "id",
+    "identity",
+    "no",
+    "number",
+    "index",
+    "row",
+    "seq",
+    "date",
+    "time",
+    "utc",
+    "unnamed",
+}
+TELLING_WORDS |= {
+    "cid",
+    "pci",
+    "eci",
+    "cgi",
+    "psc",
+    "lac",
+    "tac",
+    "mcc",
+    "mnc",
+    "imei",
+    "imsi",
+    "arfcn",
+    "earfcn",
+}
 FEWEST_ROWS = 10  # on fewer, any column may look like a counter or a copy by chance
 
 
@@ -37,9 +62,11 @@ def fair_features(
 
 
 def _is_named_so(heading: str) -> bool:
-    words = {word.casefold() for word in WORD.findall(heading.replace("dB", " db"))}
+    is_telling = TELLING_WORDS.intersection(words(heading)) or TELLING_PARTS.search(
+        letters(heading)
+    )
     has_a_role = any(column.matches(heading) for column in HAVE_A_ROLE)
-    return bool(has_a_role or words & TELLING_WORDS or TELLING_PARTS.search(letters(heading)))
+    return bool(has_a_role or is_telling)
 
 
 def _counts_rows(values: Vector) -> bool:

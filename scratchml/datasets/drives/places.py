@@ -14,11 +14,12 @@ from scratchml.datasets.drives.roles import (
     SITE,
     coordinates,
     if_present,
+    site_cells,
 )
 from scratchml.datasets.headers import plain_name
 from scratchml.datasets.questions import read_questions
 from scratchml.datasets.table import ReadOptions, Table
-from scratchml.numerics.arrays import Mask, Matrix, Vector
+from scratchml.numerics.arrays import Labels, Mask, Matrix, Vector
 from scratchml.radio.drive_test import DriveTest
 
 FARTHEST_M = 500_000
@@ -33,12 +34,17 @@ class Places:
     geographic: Matrix  # (n, 2): latitude and longitude
     local: Matrix  # (n, 2): east and north
     frequency_mhz: Vector | None
+    sites: Labels | None
 
-    def asking_about(self, site: str | None, band: float | None) -> Mask:
-        """Return the rows that name this site and this band, as far as the file names any."""
+    def asking_about(self, site: str | None, band: float | None, is_alone: bool) -> Mask:
+        """Return the rows that name this site and this band, as far as the file names any.
+
+        If there is only one mast and no row names it, the file's sites are the names of places.
+        """
         rows = np.ones(self.table.n_rows, dtype=bool)
-        if site is not None and "site" in self.table:
-            rows &= [plain_name(cell) == plain_name(site) for cell in self.table.texts("site")]
+        if site is not None and self.sites is not None:
+            named = self.sites == plain_name(site)
+            rows &= named | (is_alone and not named.any())
         if band is not None and self.frequency_mhz is not None:
             rows &= self.frequency_mhz == band
         return rows
@@ -85,4 +91,6 @@ def read_places(path: Path, options: ReadOptions) -> Places:
     )
     distance = table.numbers("distance") if "distance" in table else nowhere[:, 0]
     frequency = table.numbers("frequency").round(6) if "frequency" in table else None
-    return Places(table, distance, geographic, local, frequency)
+    cells = site_cells(table)
+    sites = None if cells is None else np.array(list(map(plain_name, cells)), dtype=object)
+    return Places(table, distance, geographic, local, frequency, sites)

@@ -1,12 +1,15 @@
 """The columns of a drive test's log, and what a user can say in place of them."""
 
+import re
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
 from scratchml.core.errors import InputError
-from scratchml.datasets.headers import DEGREES, MEGAHERTZ, METRES, Column
+from scratchml.datasets.headers import DEGREES, MEGAHERTZ, METRES, Column, words
 from scratchml.datasets.table import Table
+from scratchml.datasets.table.cells import is_missing
 from scratchml.numerics.arrays import Matrix
 
 BY_POSITION = "For latitude and longitude, give --mast LAT LON."
@@ -35,6 +38,16 @@ SITE = Column(
     text=True,
     ranked=True,
 )
+# Each logger has its own heading, such as "Serving Cell Identity". These fit its words, in order.
+OWNER = r"\b(site|mast|bts|tower|e? ?node ?b?|g ?node ?b|e ?nb|g ?nb|gateway|gw|tx|transmitter)"
+IDENTITY = r" ?(id|identity|identifier|name|eui|code|no|number|index)\b"
+NAMES_A_MAST = (
+    re.compile(rf"{OWNER}{IDENTITY}|\bserving (site|gateway|e ?nb|bts)$"),
+    re.compile(r"\b(site|mast|bts|tower|cell|e ?nb|gateway|gw) (lat|latitude)\b"),
+    re.compile(rf"\b(p?cell|physical layer){IDENTITY}|\b(serving|best) (cell|server)$"),
+    re.compile(r"\b(pci|pcid|psc|bsic|bssid|cid|eci|nci|e?cgi)\b|^ci$"),
+)
+NOT_SERVING = re.compile(r"neighbo|\b(n|nb?r|nc|[ns] ?cell|secondary|detected|target|previous)\b")
 
 
 @dataclass(frozen=True)
@@ -58,6 +71,27 @@ class Setup:
 def if_present(*columns: Column) -> list[Column]:
     """Return columns whose absence, or whose damage, does not stop a table from being read."""
     return [replace(column, required=False, text=True, ranked=True) for column in columns]
+
+
+def site_cells(table: Table) -> list[str] | None:
+    """Return each row's mast: from the column of sites or, if that is absent or empty, its like."""
+    if "site" in table and not all(map(is_missing, set(cells := table.texts("site")))):
+        return cells
+    if "site" in table.options.columns:
+        return None
+    for pattern, (place, heading) in product(NAMES_A_MAST, enumerate(table.layout.header)):
+        spaced = " ".join(words(heading))
+        is_free = place not in table.layout.places.values() and "%" not in heading  # as in 95% CI
+        if is_free and pattern.search(spaced) and not NOT_SERVING.search(spaced):
+            cells = table.cells(place)
+            if names := {cell for cell in set(cells) if not is_missing(cell)}:
+                if len(names) > 1:
+                    table.notes.append(
+                        f"The column {heading!r} is taken for the site. If it is not, add "
+                        "--column site=none."
+                    )
+                return cells
+    return None
 
 
 def coordinates(table: Table, pair: tuple[Column, Column]) -> Matrix:

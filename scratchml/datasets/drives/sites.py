@@ -1,20 +1,21 @@
 """Join a drive test's files, sort the readings by mast, and check each mast's against physics."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scratchml.core.errors import InputError
 from scratchml.datasets.drives.features import fair_features
 from scratchml.datasets.drives.logs import Log
+from scratchml.datasets.drives.pooling import check_one_line
 from scratchml.datasets.drives.roles import Setup
 from scratchml.datasets.headers import plain_name
 from scratchml.datasets.table import ReadOptions
 from scratchml.datasets.table.cells import is_missing
-from scratchml.numerics.arrays import Indices, Matrix
+from scratchml.numerics.arrays import Indices, Matrix, Vector
 from scratchml.radio.drive_test import DriveTest
 from scratchml.radio.positions import Origin, locate_mast
 from scratchml.radio.propagation import free_space, lg
@@ -32,19 +33,25 @@ def sort_into_sites(logs: Sequence[Log], options: ReadOptions, setup: Setup) -> 
     files = ", ".join(str(log.path) for log in logs)
     notes = [f"{log.path}: {n}" if logs[1:] else n for log in logs for n in log.notes]
     whole, in_degrees = _joined(logs, setup, notes)
-    groups = _rows_by_site([name for log in logs for name in log.sites or ()], notes)
-    if setup.mast and groups:
+    cells = [name for log in logs for name in log.sites or ()]
+    groups = _rows_by_site(cells, whole.distance_m, notes)
+    if setup.mast and len(groups) > 1:
         raise InputError(
             f"{files} names {len(groups)} sites, but --mast is one place. Keep the rows of one "
             "site. If they are all sectors of that mast, add --column site=none."
         )
-    sites: dict[str | None, DriveTest] = {name: whole.take(rows) for name, rows in groups.items()}
-    for name, drive in (sites := sites or {None: whole}).items():
+    labels = _shared([log.labels for log in logs])
+    sites: dict[str | None, DriveTest] = {}
+    for given, rows in groups.items():
+        drive, name = replace(whole.take(rows), name=given), given if len(groups) > 1 else None
         where = files if name is None else f"{files}, site {name!r}"
         if "distance" not in options.units:
             _check_loss_is_physical(drive, where, by_position=setup.mast is not None)
         sites[name], remark = _about_its_mast(drive, setup.mast, in_degrees, where)
-        notes += [remark if name is None else f"Site {name}: {remark}"] if remark else []
+        is_one_mast = name or "site" in options.columns or (sites[name].mast and not setup.mast)
+        own_labels = {heading: codes[rows] for heading, codes in labels.items()}
+        remarks = remark, check_one_line(drive, own_labels, where, may_stop=not is_one_mast)
+        notes += [r if name is None else f"Site {name}: {r}" for r in remarks if r]
     return Survey(sites, notes)
 
 
@@ -63,8 +70,7 @@ def _joined(logs: Sequence[Log], setup: Setup, notes: list[str]) -> tuple[DriveT
         raise InputError("Some files give latitude and longitude, and others east and north.")
 
     d, f, loss = np.hstack([[log.distance_m, log.frequency_mhz, log.loss_db] for log in logs])
-    shared = [heading for heading in logs[0].others if all(heading in log.others for log in logs)]
-    others = {name: np.concatenate([log.others[name] for log in logs]) for name in shared}
+    others = _shared([log.others for log in logs])
     features = fair_features(others, d, loss)
     if unfair := [repr(heading) for heading in others if heading not in features]:
         notes.append(
@@ -75,27 +81,42 @@ def _joined(logs: Sequence[Log], setup: Setup, notes: list[str]) -> tuple[DriveT
     return DriveTest(d, f, loss, features, setup.heights_m, position_m=places), systems.pop()
 
 
-def _rows_by_site(cells: Sequence[str], notes: list[str]) -> dict[str, Indices]:
-    """Return each site's rows under its first spelling, or nothing if there is only one site."""
+def _shared(files: Sequence[Mapping[str, NDArray[Any]]]) -> dict[str, NDArray[Any]]:
+    """Join the columns that every file has."""
+    shared = [heading for heading in files[0] if all(heading in file for file in files)]
+    return {heading: np.concatenate([file[heading] for file in files]) for heading in shared}
+
+
+def _rows_by_site(
+    cells: Sequence[str], distance_m: Vector, notes: list[str]
+) -> dict[str | None, Indices]:
+    """Return each site's rows under its first spelling, or under None if it has no name."""
     if 2 * cells.count("") > len(cells):  # a name stands only on the first of its rows
         above = ""
         cells = [above := cell or above for cell in cells]
     keys = {cell: plain_name(cell) for cell in dict.fromkeys(cells) if not is_missing(cell)}
     spelling = {key: cell for cell, key in reversed(keys.items())}
-    counts = Counter(keys[cell] for cell in cells if cell in keys)
-    if len(counts) < 2:
-        return {}
-    if 2 * sum(count for count in counts.values() if count >= MIN_READINGS) < counts.total():
+    if len(spelling) < 2:
+        return {next(iter(spelling.values()), None): np.arange(len(distance_m))}
+    sites: dict[str, list[int]] = {}
+    for row, cell in enumerate(cells):
+        if cell in keys:
+            sites.setdefault(spelling[keys[cell]], []).append(row)
+
+    def is_driven(rows: list[int]) -> bool:
+        return len(rows) >= MIN_READINGS and distance_m[rows].max() > 1.1 * distance_m[rows].min()
+
+    named = sum(map(len, sites.values()))
+    if 2 * sum(map(len, filter(is_driven, sites.values()))) < named:
         notes.append(
-            f"The column of sites has {len(counts):,} names, most with under {MIN_READINGS} "
-            "readings. They are taken for the names of places, all served by one mast."
+            f"The column of sites has {len(sites):,} names, most at one distance or with under "
+            f"{MIN_READINGS} readings. They are taken for the names of places, all served by "
+            "one mast."
         )
-        return {}
-    if unnamed := len(cells) - counts.total():
-        notes.append(f"Left out the rows with no site ({unnamed:,}).")
-    numbers = {key: number for number, key in enumerate(counts)}
-    site = np.array([numbers[keys[cell]] if cell in keys else -1 for cell in cells])
-    return {spelling[key]: np.flatnonzero(site == number) for key, number in numbers.items()}
+        return {None: np.arange(len(distance_m))}
+    if named < len(cells):
+        notes.append(f"Left out the rows with no site ({len(cells) - named:,}).")
+    return {name: np.array(rows) for name, rows in sites.items()}
 
 
 def _check_loss_is_physical(drive: DriveTest, where: str, by_position: bool) -> None:
@@ -114,6 +135,7 @@ def _check_loss_is_physical(drive: DriveTest, where: str, by_position: bool) -> 
             f"{where}: a typical loss of {np.median(loss):.0f} dB at {np.median(d):.5g} m is far "
             f"{'below' if too_low else 'above'} any physical one. "
             f"{'Check --mast' if by_position else unit}, and check the frequency and --tx-power. "
+            "A received power must be in dBm, not a step such as RxLev or ASU. "
             "With --unit distance=UNIT, the readings are taken as they are."
         )
 

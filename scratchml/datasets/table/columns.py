@@ -32,6 +32,11 @@ class ReadOptions:
     units: Mapping[str, str] = field(default_factory=dict)  # role -> unit
     missing: Sequence[str] = ()  # what the logger writes for no reading, such as -101
 
+    @property
+    def keeps_piles(self) -> bool:
+        """Whether the user has said that a value which looks like a marker is a reading."""
+        return "none" in map(str.casefold, self.missing)
+
 
 @dataclass
 class Table:
@@ -90,6 +95,20 @@ class Table:
                     if not cell_units and not np.isnan(values).all():
                         others[heading] = values
         return others
+
+    def other_labels(self, most: int = 100) -> dict[str, Indices]:
+        """Return, by heading, the columns without a role that hold only a few different cells.
+
+        Equal cells get equal numbers, in any table.
+        """
+        labels = {}
+        for place, heading in enumerate(self.layout.header):
+            is_free = heading and place not in self.layout.places.values()
+            if is_free and len(set(unpack(self.blocks[-1][place]))) <= most:
+                codes = np.fromiter(map(hash, self.cells(place)), np.intp)
+                if len(np.unique(codes)) <= most:
+                    labels[heading] = codes
+        return labels
 
     def keep(self, reasons: Mapping[str, Mask]) -> Mask:
         """Return the rows to which no reason applies, noting how many each one leaves out."""

@@ -15,7 +15,7 @@ from scratchml.studies.path_loss.models import SafeModels
 
 
 class CoverageMap(NamedTuple):
-    """Kriging's word on a grid. Each array is (len(north), len(east))."""
+    """Kriging's predictions on a grid. Each array is (len(north), len(east))."""
 
     drive: DriveTest
     budget_db: float
@@ -84,7 +84,7 @@ def predictions(
     """Return the columns of answers. If the rows name no site or no band, each gets a set."""
     columns: dict[str, Any] = {}
     n = places.table.n_rows
-    by_site = "site" not in places.table and len({link.site for link in fitted}) > 1
+    by_site = places.sites is None and len({link.site for link in fitted}) > 1
     by_band = places.frequency_mhz is None and len({link.band for link in fitted}) > 1
     for link, models in fitted.items():
         whose = Link(link.site if by_site else None, link.band if by_band else None).name
@@ -97,7 +97,8 @@ def predictions(
             for name in names
         )
         X = places.seen_from(models.train)
-        asked = places.asking_about(*link) & ~np.isnan(X[:, 0])
+        asked = places.asking_about(link.site or models.train.name, link.band, link.site is None)
+        asked &= ~np.isnan(X[:, 0])
         kriged = asked & ~np.isnan(X[:, 1]) & (use[link] == "kriging")
         for model, rows, width in ("kriging", kriged, 3), ("combined", asked & ~kriged, 1):
             if rows.any():

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
@@ -39,3 +40,18 @@ def test_an_unlikely_frequency_needs_its_unit(survey, value, unit):
 def test_positions_that_cannot_be_read_cost_only_the_map(survey):
     sites, [note] = survey("dist_m,pl,lat,lon\n100,90,45°12'3N,7°1'2E\n")
     assert (sites[None].position_m, note[:26]) == (None, "The positions are not used")
+
+
+def test_a_marker_for_no_distance_stops_the_run(survey, road):
+    d, loss = road
+    log = {"dist_m": [99999 if row % 10 == 0 else at for row, at in enumerate(d)], "pl": loss}
+    with pytest.raises(InputError, match=r"line 2: 6 distances are exactly 99999 m.*--missing"):
+        survey(log)
+    assert len(survey(log, options={"missing": ["99999"]}).sites[None].loss_db) == 54
+
+
+def test_a_stray_fix_and_a_line_cut_short_are_left_out(survey, road):
+    d, loss = np.append(road[0], [75_000, 1501]), np.append(road[1], [90, 12])
+    sites, notes = survey({"dist_m": d, "pl": loss})
+    assert_allclose(sites[None].loss_db, road[1])
+    assert [note[-10:] for note in notes] == ["(line 62).", "(line 63)."]

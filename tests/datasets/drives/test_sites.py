@@ -70,3 +70,47 @@ def test_a_site_that_is_named_once_holds_for_the_rows_below(survey, road):
     names = ["A", *[""] * 19, "B", *[""] * 39]
     sites, _ = survey({"site": names, "dist_m": road[0], "pl": road[1]})
     assert {name: len(drive.loss_db) for name, drive in sites.items()} == {"A": 20, "B": 40}
+
+
+@pytest.mark.parametrize(
+    "heading", ["Serving PCI", "All-Serving Cell Identity", "eNodeB_ID_dec", "gw_eui", "Cell_Lat"]
+)
+def test_a_loggers_own_heading_names_the_sites(survey, road, heading):
+    log = {"Node": [""] * 60, "N1_PCI": np.arange(60) % 3, heading: np.arange(60) % 2}
+    log |= {"dist_m": road[0], "pl": road[1]}
+    assert list(survey(log).sites) == ["0", "1"]
+    assert list(survey(log, options={"columns": {"site": "none"}}).sites) == [None]
+
+
+def test_other_facts_about_a_mast_are_no_sites(survey, road):
+    headings = "Tx power", "Mast height", "Cell load", "Neighbour cell id", "95% CI", "Sample no"
+    log = dict.fromkeys(headings, np.arange(60) % 2) | {"dist_m": road[0], "pl": road[1]}
+    assert list(survey(log).sites) == [None]
+
+
+def test_nodes_that_stand_still_are_places(survey, road):
+    log = {"node": np.arange(60) // 10, "dist_m": road[0][::10].repeat(10), "pl": road[1]}
+    assert list(survey(log).sites) == [None]
+
+
+def test_a_weak_mast_nearby_and_a_strong_one_far_off_stop_the_run(survey, road):
+    d, loss = road
+    is_far = np.arange(60) >= 30
+    log = {"dist_m": np.where(is_far, 2 * d, d), "pl": loss + is_far * (35 * np.log10(2) - 30) + 30}
+    with pytest.raises(
+        InputError, match=r"jumps of the distance.* exponent is 3\.[2-8].*site=none"
+    ):
+        survey(log)
+    assert list(survey(log, options={"columns": {"site": "none"}}).sites) == [None]
+    order = np.random.default_rng(0).permutation(60)
+    shuffled = {heading: values[order] for heading, values in (log | {"Sender": is_far}).items()}
+    with pytest.raises(InputError, match='--column "site=Sender"'):
+        survey(shuffled)
+
+
+def test_lines_that_one_mast_could_give_are_reported_and_a_copy_of_the_signal_is_not(survey, road):
+    d, loss = road
+    indoors = np.arange(60) % 2
+    log = {"dist_m": d, "indoors": indoors, "pl": loss + 20 * indoors}
+    assert any(note.startswith("By 'indoors'") for note in survey(log).notes)
+    assert not any("lines" in n for n in survey({"dist_m": d, "pl": loss, "q": loss // 9}).notes)

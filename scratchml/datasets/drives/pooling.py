@@ -20,7 +20,7 @@ from scratchml.numerics.arrays import Indices, Vector
 from scratchml.radio.drive_test import DriveTest
 from scratchml.radio.propagation import lg
 
-FEWEST_READINGS, MOST_BANDS = 20, 12
+FEWEST_READINGS, MOST_READINGS, MOST_BANDS = 20, 50_000, 12
 NARROWEST_DB = 0.8  # the deviation of 10 lg d within groups: a factor of about two in distance
 
 
@@ -91,16 +91,17 @@ def find_mixture(
 
 
 def check_one_line(
-    drive: DriveTest, labels: Mapping[str, Indices], where: str, may_stop: bool
+    drive: DriveTest, rows: Indices, labels: Mapping[str, Indices], where: str, may_stop: bool
 ) -> str:
-    """Refuse a mixture that one line would misrepresent, and return a remark on any other."""
-    frequency = np.nan_to_num(drive.frequency_mhz)
+    """Refuse rows that one line would misrepresent, and return a remark on any other mixture."""
+    rows = np.sort(np.random.default_rng(0).permutation(rows)[:MOST_READINGS])
+    frequency = np.nan_to_num(drive.frequency_mhz[rows])
     bands, counts = np.unique(frequency, return_counts=True)
     remark = ""
     for band in bands[counts.argsort()[-MOST_BANDS:]]:
-        rows = frequency == band
-        in_band = {heading: codes[rows] for heading, codes in labels.items()}
-        if mixture := find_mixture(drive.distance_m[rows], drive.loss_db[rows], in_band):
+        at = rows[frequency == band]
+        in_band = {heading: codes[at] for heading, codes in labels.items()}
+        if mixture := find_mixture(drive.distance_m[at], drive.loss_db[at], in_band):
             if may_stop and mixture.is_misleading:
                 raise InputError(f"{where}: {mixture} To fit one line, add --column site=none.")
             remark = str(mixture)

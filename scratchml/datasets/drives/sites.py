@@ -43,14 +43,14 @@ def sort_into_sites(logs: Sequence[Log], options: ReadOptions, setup: Setup) -> 
     labels = _shared([log.labels for log in logs])
     sites: dict[str | None, DriveTest] = {}
     for given, rows in groups.items():
-        drive, name = replace(whole.take(rows), name=given), given if len(groups) > 1 else None
+        name = given if len(groups) > 1 else None
+        drive = replace(whole if name is None else whole.take(rows), name=given)
         where = files if name is None else f"{files}, site {name!r}"
         if "distance" not in options.units:
             _check_loss_is_physical(drive, where, by_position=setup.mast is not None)
         sites[name], remark = _about_its_mast(drive, setup.mast, in_degrees, where)
         is_one_mast = name or "site" in options.columns or (sites[name].mast and not setup.mast)
-        own_labels = {heading: codes[rows] for heading, codes in labels.items()}
-        remarks = remark, check_one_line(drive, own_labels, where, may_stop=not is_one_mast)
+        remarks = remark, check_one_line(whole, rows, labels, where, may_stop=not is_one_mast)
         notes += [r if name is None else f"Site {name}: {r}" for r in remarks if r]
     return Survey(sites, notes)
 

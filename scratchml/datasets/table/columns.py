@@ -105,7 +105,8 @@ class Table:
         for place, heading in enumerate(self.layout.header):
             is_free = heading and place not in self.layout.places.values()
             if is_free and len(set(unpack(self.blocks[-1][place]))) <= most:
-                codes = np.fromiter(map(hash, self.cells(place)), np.intp)
+                cells = (cell for column in self._packed(place) for cell in unpack(column))
+                codes = np.fromiter(map(hash, cells), np.intp, self.n_rows)
                 if len(np.unique(codes)) <= most:
                     labels[heading] = codes
         return labels

@@ -134,7 +134,8 @@ def _changes(arguments: dict[str, Any]) -> Iterator[tuple[dict[str, Any], str]]:
             yield {name: -value}, f"the signs of {name} are reversed"
             yield {name: value.round()}, f"{name} holds whole numbers, with ties and zeros"
     for name, value in arguments.items():
-        if is_numeric(value) and np.ndim(value) == 2 and np.array_equal(value, value.T):
+        is_symmetric = is_numeric(value) and np.ndim(value) == 2 and np.array_equal(value, value.T)
+        if is_symmetric and not np.allclose(value @ value, np.eye(len(value))):  # no set of axes
             yield {name: np.diag(np.diag(value))}, f"{name} is diagonal"
     yield {name: np.round(value) for name, value in floats.items()}, "all numbers are whole"
 

@@ -10,7 +10,6 @@ from tests.classroom.support import ASSIGNMENTS, key
 
 # Survivors that differ only on inputs that their task rules out: function -> parts of their text.
 OUTSIDE_THE_TASK = {
-    "principal_axes": ["eigenvectors is diagonal"],  # and so no longer of unit length
     "components_for_share": ["all numbers are whole"],  # ratios that do not add up to 1
 }
 

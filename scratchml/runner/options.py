@@ -49,6 +49,12 @@ class Options:
         return ", ".join(self.data)
 
     @property
+    def given_files(self) -> list[Path]:
+        """The user's own files that the run reads."""
+        tables = [self.data] if isinstance(self.data, str) else self.data or ()
+        return [Path(name) for name in (*tables, self.predict) if name and Path(name).is_file()]
+
+    @property
     def reading(self) -> ReadOptions:
         """How to read the files that `data` and `predict` name."""
         mark = {"point": ".", "comma": ",", None: None}[self.decimal]

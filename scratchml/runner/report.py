@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from scratchml.core.errors import InputError
 from scratchml.datasets.files import check_can_be_folder, write_atomically
 from scratchml.runner.display import (
     in_notebook,
@@ -136,6 +137,9 @@ class Report:
 
     def finish(self) -> None:
         """Write the figures, and results.json last."""
+        for path in (self.folder / name for name in self.files):
+            if path.exists() and any(map(path.samefile, self.options.given_files)):
+                raise InputError(f"The results would replace your own {path}. Change --out.")
         results = {
             "chapter": self.chapter,
             "data": self.data,

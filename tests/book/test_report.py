@@ -7,6 +7,7 @@ import textwrap
 import numpy as np
 import pytest
 
+from scratchml.core.errors import InputError
 from scratchml.pca.axes import project
 from scratchml.runner.options import Options
 from scratchml.runner.report import Report
@@ -55,3 +56,13 @@ def test_a_check_that_fails_is_reported_and_the_lesson_goes_on(report, capsys, t
 )
 def test_only_a_zero_loses_its_minus_sign(value, digits, text):
     assert format_number(value, digits) == text
+
+
+@pytest.mark.parametrize("option", ["data", "predict"])
+def test_a_run_never_writes_over_a_file_that_it_read(tmp_path, option):
+    (mine := tmp_path / "filled.csv").write_bytes(b"mine")
+    report = Report("study", Options(out=tmp_path, **{option: str(mine)}))
+    report.files = {"map.png": b"", "filled.csv": b"ours"}
+    with pytest.raises(InputError, match="would replace"):
+        report.finish()
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"mine"]

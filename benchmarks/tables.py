@@ -23,6 +23,10 @@ WOOLDRIDGE = {
     "mroz": ("classifier", "inlf", [], ["hours", "wage", "repwage", "lwage"]),
     "loanapp": ("classifier", "approve", ["occ", "unit"], ["action", "reject"]),
     "401ksubs": ("classifier", "pira", [], []),
+    "affairs": ("classifier", "affair", [], ["id", "naffairs"]),
+    "recid": ("classifier", "cens", [], ["durat", "ldurat"]),
+    "hprice2": ("regressor", "lprice", [], ["price"]),
+    "card": ("regressor", "lwage", [], ["id", "wage"]),
     "wage1": ("regressor", "lwage", [], ["wage"]),
     "crime1": ("regressor", "narr86", [], ["nfarr86", "nparr86"]),
 }

@@ -99,7 +99,7 @@ PLACES = {
     "update_pair": "svm.smo",
     # tree
     "Splits": "tree.steps",
-    "TreeProblem": "tree.fast.splits",
+    "TreeProblem": "tree.fast.problem",
     "Level": "tree.fast.levels",
     "Array": "tree.impurity",
     "Nodes": "tree.nodes",

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from scratchml.numerics.arrays import Floats, Indices, Matrix, Vector
+from scratchml.numerics.arrays import Floats, Indices, Mask, Matrix, Vector
 from scratchml.tree.impurity import Array, Criterion, Gains
 
 TIE = 1e-11  # gains that are this close differ only by rounding
@@ -99,8 +99,13 @@ def predict(node: Leaf | Branch, x: Vector) -> Vector:
 def first_best(gains: Floats | list[float]) -> Indices:
     """Return the place along axis 0 of the highest gain, or of the first that ties with it."""
     gains = np.asarray(gains)
-    place: Indices = (gains >= gains.max(axis=0) - TIE).argmax(axis=0)
+    place: Indices = ties_with(gains, gains.max(axis=0)).argmax(axis=0)
     return place
+
+
+def ties_with(gains: Floats, highest: Floats) -> Mask:
+    """Tell which gains are as good as the highest, but for rounding."""
+    return gains >= highest - TIE
 
 
 def midpoints(below: Floats, above: Floats) -> Floats:

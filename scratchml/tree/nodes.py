@@ -50,13 +50,14 @@ class Generation(NamedTuple):
 def assembled(levels: list[Generation]) -> Nodes:
     """Return the trees that have these levels, from the roots down."""
     feature, threshold, *summary = map(np.concatenate, zip(*levels, strict=True))
-    numbers, start = np.arange(len(feature)), 0
+    n_roots, *counts = (len(level.feature) for level in levels)
+    halves = np.array(counts, dtype=np.intp).repeat(2) // 2  # of each level below the roots
+    is_left = (np.arange(len(halves)) % 2 == 0).repeat(halves)
+    numbers, is_split = np.arange(len(feature)), threshold < np.inf
     children = numbers.repeat(2).reshape(-1, 2)
-    for level in levels[:-1]:
-        parents = (level.threshold < np.inf).nonzero()[0] + start
-        start += len(level.threshold)
-        children[parents] = numbers[start : start + 2 * len(parents)].reshape(2, -1).T
-    return Nodes(np.arange(len(levels[0].feature)), feature, threshold, children, *summary)
+    children[is_split, 0] = numbers[n_roots:][is_left]
+    children[is_split, 1] = numbers[n_roots:][~is_left]
+    return Nodes(np.arange(n_roots), feature, threshold, children, *summary)
 
 
 def linked(nodes: Nodes) -> Tree:

@@ -90,7 +90,7 @@ WRONG = [
     (impurity.gains, lambda left, node, cost: 1 - cost(left) / cost(node), False),
     (impurity.squared_error, lambda sums: sums[0] - abs(sums[1]), False),
     (cart.midpoints, lambda below, above: below, True),
-    (cart.first_best, lambda gains: (gains > -np.inf).argmax(axis=0), False),
+    (cart.ties_with, lambda gains, highest: gains > -np.inf, False),
 ]
 
 

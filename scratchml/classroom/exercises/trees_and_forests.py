@@ -7,8 +7,9 @@ from scratchml.forest import average_of_trees
 from scratchml.numerics.arrays import Floats, Indices, Mask, Matrix
 from scratchml.tree.fast.growth import grow_together
 from scratchml.tree.fast.levels import Level
+from scratchml.tree.fast.problem import TreeProblem
 from scratchml.tree.fast.ranks import rank_columns
-from scratchml.tree.fast.splits import TreeProblem, best_splits
+from scratchml.tree.fast.splits import best_splits
 from scratchml.tree.fast.tallies import ClassTallies
 from scratchml.tree.growth import PRIME, Limits
 from scratchml.tree.impurity import ClassImpurity, class_gains, entropy, gini

@@ -4,6 +4,7 @@ A tree has thousands of nodes, most of them tiny, and a call for each would cost
 arithmetic. So one pass splits every node on a level, of one tree or of many.
 
     ranks.py        the order of each column's values, found once for all the trees
+    problem.py      the data and the limits, which all the levels share
     levels.py       a level's nodes, laid end to end
     tallies.py      the sums of the rows' statistics, for each node or for each value in it
     splits.py       `best_split` for a whole level

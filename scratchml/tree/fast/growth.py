@@ -3,10 +3,11 @@
 import numpy as np
 
 from scratchml.numerics.arrays import Indices, Matrix, Vector
-from scratchml.tree.cart import first_best
+from scratchml.tree.cart import first_best, ties_with
 from scratchml.tree.fast.levels import Level
+from scratchml.tree.fast.problem import TreeProblem
 from scratchml.tree.fast.ranks import Ranking, rank_columns
-from scratchml.tree.fast.splits import TreeProblem, best_splits
+from scratchml.tree.fast.splits import best_splits
 from scratchml.tree.fast.tallies import ClassTallies, NumberTallies, Tallies
 from scratchml.tree.growth import Limits, drawn_features, limited_gains, weight_unit
 from scratchml.tree.impurity import Array, Criterion, Variance
@@ -30,32 +31,34 @@ def grow_together(
     else:
         tallies = ClassTallies(y, criterion, unit)
     tallies.gains = limited_gains(criterion, limits, weights[0])  # every tree has the same total
-    problem = TreeProblem(X, ranking, tallies, *limits)
     smallest = max(limits.min_samples_split, 2 * limits.min_samples_leaf)
-    d, ties = X.shape[1], None  # (d, trees) the order in which features win ties, if it is drawn
-    if seeds is not None and limits.max_features == d:
-        ties, seeds = drawn_features(d, seeds, 1, np.arange(d)[:, None]), None
+    d, ties = X.shape[1], None
+    if seeds is not None and limits.max_features == d:  # then the draws only settle ties
+        ties, seeds = drawn_features(d, seeds, 1, np.arange(d)[:, None]).argsort(axis=0), None
+    problem = TreeProblem(X, ranking, tallies, *limits, winners_only=True, ties=ties)
     generations: list[Generation] = []
     while True:
         k, (value, impurity) = len(level.sizes), tallies.summarise(level)
         feature, threshold = np.zeros(k, dtype=np.intp), np.empty(k)
         threshold.fill(np.inf)  # all are leaves, so far
-        generations.append(Generation(feature, threshold, unit * level.totals, value, impurity))
+        generations.append(Generation(feature, threshold, level.totals, value, impurity))
         parents = ((impurity > 0) & (level.sizes >= smallest)).nonzero()[0]
         if len(generations) > limits.max_depth or not len(parents):
-            return assembled(generations)
+            break
 
         level = level.only(parents)
-        features, thresholds, gains = winning_splits(problem, level, seeds, ties)
+        features, thresholds, gains = winning_splits(problem, level, seeds)
         found = (gains > -np.inf).nonzero()[0]
         if not len(found):
-            return assembled(generations)
+            break
         if len(found) < len(parents):  # some nodes' rows cannot be told apart
             level, parents = level.only(found), parents[found]
             features, thresholds = features[found], thresholds[found]
         feature[parents], threshold[parents] = features, thresholds
         values = X.take(level.rows * d + level.spread(features))
         level = level.divided(goes_right=values > level.spread(thresholds))
+    nodes = assembled(generations)
+    return nodes._replace(weight=unit * nodes.weight)
 
 
 def regression_trees(X: Matrix, targets: Matrix, max_depth: int) -> Nodes:
@@ -77,24 +80,24 @@ def roots(weights: Array) -> tuple[Level, float]:
 
 
 def winning_splits(
-    problem: TreeProblem, level: Level, seeds: Array | None, ties: Indices | None
+    problem: TreeProblem, level: Level, seeds: Array | None
 ) -> tuple[Indices, Vector, Vector]:
     """Return the feature, the threshold and the gain (k,) of each node's `limited_split`.
 
     With `seeds`, each node draws some of the features. Without, it tries them all.
     """
     d, k = problem.X.shape[1], len(level.sizes)
-    tried, nodes = np.arange(d)[:, None], np.arange(k)
+    tried = np.arange(problem.max_features)[:, None]
     if seeds is not None:
-        tried = drawn_features(d, seeds[level.trees], level.sizes, tried[: problem.max_features])
-    splits = best_splits(problem, level, tried)
-    if ties is None:
-        won = first_best(splits.gains) * k + nodes  # counted along the flattened (f, k)
-    else:
-        offers = ties.take(level.trees, axis=1) * k + nodes
-        won = offers[first_best(splits.gains.take(offers)), nodes]
-    features, thresholds = splits.features.take(won), splits.thresholds.take(won)
-    gains = splits.gains.take(won)
+        tried = drawn_features(d, seeds[level.trees], level.sizes, tried)
+    features, thresholds, gains = best_splits(problem, level, tried)  # the offers (f, k)
+    won: int | tuple[Indices, Indices] = 0
+    if len(gains) > 1 and seeds is not None:
+        won = first_best(gains), np.arange(k)
+    elif len(gains) > 1:
+        places = features if problem.ties is None else problem.ties[features, level.trees]
+        won = np.where(ties_with(gains, gains.max(axis=0)), places, d).argmin(axis=0), np.arange(k)
+    features, thresholds, gains = features[won], thresholds[won], gains[won]
     if seeds is not None and len(stuck := (gains == -np.inf).nonzero()[0]):
         features[stuck], thresholds[stuck], gains[stuck] = drawn_on(
             problem, level.only(stuck), seeds

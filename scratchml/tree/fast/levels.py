@@ -11,6 +11,7 @@ to the same tree, which is how a forest grows many trees together.
 import numpy as np
 
 from scratchml.numerics.arrays import Indices, Mask, Vector
+from scratchml.tree.cart import ties_with
 from scratchml.tree.impurity import Array
 
 
@@ -29,7 +30,7 @@ class Level:
     ) -> None:
         self.rows, self.sizes, self.weights = rows, sizes, weights
         self.trees = np.zeros(len(sizes), np.intp) if trees is None else trees  # each node's own
-        self.starts: Indices = sizes.cumsum() - sizes
+        self.starts: Indices = np.add.accumulate(sizes) - sizes
         self.totals: Array = sizes if weights is None else self.sums(weights)  # the nodes' weights
 
     def sums(self, values: Array) -> Array:
@@ -77,3 +78,15 @@ class Level:
     def _regrouped(self, samples: Indices, sizes: Indices, trees: Indices) -> "Level":
         weights = None if self.weights is None else self.weights.take(samples)
         return Level(self.rows.take(samples), sizes, weights, trees)
+
+
+def best_in_groups(gains: Vector, groups: Indices, n_groups: int) -> tuple[Vector, Indices]:
+    """Return each group's highest gain, or -∞, and the places of all that tie with their group's.
+
+    The places run from the last to the first. So where each is written down for its group, the
+    first stays, as in `first_best`.
+    """
+    best = np.empty(n_groups)
+    best.fill(-np.inf)
+    np.maximum.at(best, groups, gains)
+    return best, ties_with(gains, best[groups]).nonzero()[0][::-1]

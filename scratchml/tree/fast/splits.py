@@ -13,29 +13,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scratchml.numerics.arrays import Indices, Matrix, row_blocks
-from scratchml.tree.cart import TIE, midpoints
+from scratchml.numerics.arrays import Indices, row_blocks
+from scratchml.tree.cart import midpoints
 from scratchml.tree.fast.indicators import indicator_splits, worth_listing
-from scratchml.tree.fast.levels import Level
-from scratchml.tree.fast.ranks import Ranking, unique_keys
+from scratchml.tree.fast.levels import Level, best_in_groups
+from scratchml.tree.fast.problem import TreeProblem
+from scratchml.tree.fast.ranks import unique_keys
 from scratchml.tree.fast.sweeps import swept_splits, worth_sweeping
-from scratchml.tree.fast.tallies import ClassTallies, Tallies
+from scratchml.tree.fast.tallies import ClassTallies
 from scratchml.tree.impurity import Array
 from scratchml.tree.steps import Splits
-
-
-class TreeProblem(NamedTuple):
-    """The data, and the limits on growth."""
-
-    X: Matrix  # (n, d)
-    ranking: Ranking  # of X
-    criterion: Tallies
-    max_features: int
-    max_depth: int
-    max_leaves: int | None = None
-    min_samples_split: int = 2
-    min_samples_leaf: int = 1
-    min_weight_fraction_leaf: float = 0.0
 
 
 class Bins(NamedTuple):
@@ -58,31 +45,27 @@ def best_splits(problem: TreeProblem, level: Level, features: Indices) -> Splits
     """
     if not hasattr(level, "targets"):
         problem.criterion.summarise(level)
-    ranking, criterion, k = problem.ranking, problem.criterion, len(level.sizes)
-    d, m = len(ranking.ranks), len(level.rows)
-    tried = features.repeat(k // features.shape[1], axis=1)
-    thresholds, gains, rest = np.empty(tried.shape), np.empty(tried.shape), None
-    if worth_listing(ranking, criterion, level) and np.array_equal(features, np.arange(d)[:, None]):
-        listed = indicator_splits(ranking, criterion, level, problem.min_samples_leaf)
-        thresholds[ranking.indicators], gains[ranking.indicators] = listed
-        rest = ranking.others
+    ranking, criterion = problem.ranking, problem.criterion
+    d, m, parts = len(ranking.ranks), len(level.rows), []
+    if problem.winners_only and len(features) == d and worth_listing(ranking, criterion, level):
+        parts.append(indicator_splits(ranking, criterion, level, problem.min_samples_leaf))
+        features, d = ranking.others[:, None], len(ranking.others)
 
-    f, among = (len(features), d) if rest is None else (len(rest), len(rest))
-    sweeps = f > 0 and worth_sweeping(ranking, criterion, level, f, among)
+    f = len(features)
+    sweeps = problem.winners_only and f > 0 and worth_sweeping(problem, level, f, d)
     load = criterion.width / 2 if sweeps else (ranking.density + 0.2) * (criterion.width + 6) / 16
     for block in row_blocks(f, int(m * load)):
-        own = block if rest is None else rest[block]
         if sweeps:
-            found = swept_splits(ranking, criterion, level, features[own], problem.min_samples_leaf)
+            parts.append(swept_splits(problem, level, features[block]))
         else:
-            bins = binned(problem, level, level.look_up(ranking.ranks, features[own]), tried[own])
-            found = best_cuts(problem, level, bins)
-        thresholds[own], gains[own] = found
-    return Splits(tried, thresholds, gains)
+            parts.append(best_cuts(problem, level, binned(problem, level, features[block])))
+    return Splits(*map(np.concatenate, zip(*parts, strict=True))) if parts[1:] else parts[0]
 
 
-def binned(problem: TreeProblem, level: Level, ranks: Array, features: Indices) -> Bins:
-    """Tally the samples by their ranks (f, m) in their nodes' features (f, k), but for rank 0."""
+def binned(problem: TreeProblem, level: Level, features: Indices) -> Bins:
+    """Tally the samples by their ranks in their nodes' features, but for rank 0."""
+    ranks = level.look_up(problem.ranking.ranks, features)
+    features = features.repeat(len(level.sizes) // features.shape[1], axis=1)
     entries, m = (ranks > 0).ravel().nonzero()[0], len(level.rows)
     bounds = np.zeros(features.size + 1, dtype=np.int64)
     problem.ranking.n_values.take(features).cumsum(out=bounds[1:], dtype=np.int64)
@@ -94,8 +77,8 @@ def binned(problem: TreeProblem, level: Level, ranks: Array, features: Indices) 
     return Bins(features, table, places, keys.searchsorted(bounds), keys, bounds)
 
 
-def best_cuts(problem: TreeProblem, level: Level, bins: Bins) -> tuple[Matrix, Matrix]:
-    """Return the threshold and the gain (f, k) of each trial's best cut."""
+def best_cuts(problem: TreeProblem, level: Level, bins: Bins) -> Splits:
+    """Return each trial's best cut (f, k)."""
     criterion, ranking, shape = problem.criterion, problem.ranking, bins.features.shape
     sums = bins.table.cumsum(axis=1)  # sums[:, b] is over all the bins before bin b
     at_edges = sums.take(bins.edges, axis=1)
@@ -105,16 +88,14 @@ def best_cuts(problem: TreeProblem, level: Level, bins: Bins) -> tuple[Matrix, M
     node = (level.statistics * criterion.units).take(remainder(trial, shape[1]), axis=1)
     gains = criterion.gains(upper * criterion.units, node)
 
-    # `first_best` in each trial. The ties are written from the last to the first, which stays.
-    thresholds, best = np.zeros(shape), np.full(shape, -np.inf)
-    np.maximum.at(best.ravel(), trial, gains)
-    tied = (gains >= (best - TIE).take(trial)).nonzero()[0][::-1]
+    best, tied = best_in_groups(gains, trial, bins.features.size)
     trial, cuts = trial.take(tied), cuts.take(tied)
     ranks = bins.keys.take(np.array([cuts - 1, cuts])) - bins.bounds.take(trial)  # on each side
     ranks[0] *= cuts > bins.edges.take(trial)  # before a trial's first bin lies rank 0
     places = ranks.astype(np.intp, copy=False) + ranking.starts.take(bins.features.take(trial))
+    thresholds = np.zeros(shape)
     thresholds.put(trial, midpoints(*ranking.distinct.take(places)))
-    return thresholds, best
+    return Splits(bins.features, thresholds, best.reshape(shape))
 
 
 def cuts_to_score(

@@ -1,57 +1,70 @@
 """`best_split` for a level in which few rows tie, or which is too small for ties to matter.
 
 Bins then spare little arithmetic, and cost many calls. So each node's rows are simply sorted by
-each feature, and a cut after every row is scored. Those that part equal values are struck out.
+each feature, and running sums pass along them. Only each node's winner is kept.
 """
+
+from typing import Any
 
 import numpy as np
 
-from scratchml.numerics.arrays import Indices, Matrix
-from scratchml.tree.cart import TIE, midpoints
-from scratchml.tree.fast.levels import Level
-from scratchml.tree.fast.ranks import KEY_BITS, Ranking
-from scratchml.tree.fast.tallies import Tallies
+from scratchml.numerics.arrays import Indices
+from scratchml.tree.cart import midpoints
+from scratchml.tree.fast.levels import Level, best_in_groups
+from scratchml.tree.fast.problem import TreeProblem
+from scratchml.tree.fast.ranks import KEY_BITS
+from scratchml.tree.steps import Splits
 
 SIDES = np.arange(2)[:, None, None]  # of a cut: the row that it follows, and the next
-CALLS = 25_000  # what the extra calls for bins cost, in the nanoseconds of `worth_sweeping`
+CALLS = 35_000  # what the extra calls for bins cost, in passes over one entry
 
 
-def worth_sweeping(ranking: Ranking, criterion: Tallies, level: Level, f: int, d: int) -> bool:
+def worth_sweeping(problem: TreeProblem, level: Level, f: int, d: int) -> bool:
     """Tell whether a sweep is quicker, where each node tries f of the d features that are left.
 
-    A sweep pays for every statistic. Bins pay for ranks that are not 0, and for distinct values.
+    For each entry, a sweep pays for a sort and for every statistic. Bins pay more, but only for
+    ranks that are not 0.
     """
-    n, m, ranks = ranking.ranks.shape[1], len(level.rows), ranking.ranks.size
-    if len(level.sizes) * n << m.bit_length() >= 2**KEY_BITS:  # millions of rows
-        return False
-    binning: float = (6 * ranking.density * ranks + 12 * len(ranking.distinct)) / (n * d)
-    return f * m * (4 * criterion.width - binning) < CALLS
+    n, m = len(problem.X), len(level.rows)
+    if len(level.sizes).bit_length() + n.bit_length() + m.bit_length() > KEY_BITS:
+        return False  # there are millions of rows
+    binning: float = 4 * problem.ranking.density * problem.X.shape[1] / d
+    return f * m * (1 + problem.criterion.width - binning) < CALLS
 
 
-def swept_splits(
-    ranking: Ranking, criterion: Tallies, level: Level, features: Indices, min_leaf: int
-) -> tuple[Matrix, Matrix]:
-    """Return the threshold and the gain (f, k) of each node's best cut on each of its features."""
-    n, m, k = ranking.ranks.shape[1], len(level.rows), len(level.sizes)
+def swept_splits(problem: TreeProblem, level: Level, features: Indices) -> Splits:
+    """Return the best split (1, k) of each node on any of its features (f, k) or (f, 1)."""
+    m, k = len(level.rows), len(level.sizes)
     # One whole number sorts by node and then by rank, and has the sample in its last bits.
-    bits, floors = m.bit_length(), np.arange(0, k * n, n, dtype=np.int64)
-    whole = np.int32 if k * n << bits < 2**31 else np.int64  # the shorter sort twice as fast
-    keys = np.left_shift(level.look_up(ranking.ranks, features), bits, dtype=whole)
-    keys += ((floors << bits).repeat(level.sizes) + np.arange(m)).astype(whole)
+    bits, rank_bits = m.bit_length(), len(problem.X).bit_length()
+    step = 1 << rank_bits + bits
+    whole: Any = np.int32 if k * step < 2**31 else np.int64  # the shorter sort twice as fast
+    keys = np.left_shift(level.look_up(problem.ranking.ranks, features), bits, dtype=whole)
+    floors = np.arange(0, k * step, step, dtype=whole)
+    keys += floors.repeat(level.sizes) + np.arange(m, dtype=whole)
     keys.sort()
-    gains = criterion.gains_after(level, (keys & (2**bits - 1)).astype(np.intp))
-    keys >>= bits
+    order = (keys & 2**bits - 1).astype(np.intp)
+    keys = keys.ravel() >> bits
 
-    np.putmask(gains.ravel()[:-1], keys.ravel()[:-1] == keys.ravel()[1:], -np.inf)
-    gains[:, level.starts - 1] = -np.inf  # after a node's last row
-    if min_leaf > 1:
+    is_cut = np.empty(order.shape, dtype=bool)  # after each sample
+    np.not_equal(keys[:-1], keys[1:], out=is_cut.ravel()[:-1])
+    is_cut[:, level.starts - 1] = False  # after a node's last
+    if problem.min_samples_leaf > 1:
         on_left = np.arange(1, m + 1) - level.spread(level.starts)
-        gains[:, np.minimum(on_left, level.spread(level.sizes) - on_left) < min_leaf] = -np.inf
+        on_right = level.spread(level.sizes) - on_left
+        is_cut &= np.minimum(on_left, on_right) >= problem.min_samples_leaf
+    cuts = is_cut.ravel().nonzero()[0]
+    nodes = (keys[cuts] >> rank_bits).astype(np.intp)
+    gains = problem.criterion.gains_after(level, order, cuts, nodes)
 
-    best = np.maximum.reduceat(gains, level.starts, axis=1)  # and then `first_best` in each node
-    tied = (~(gains < level.spread(best - TIE))).ravel().nonzero()[0]
-    cuts = tied.take(tied.searchsorted(np.arange(0, gains.size, m)[:, None] + level.starts))
-    # Where there is no cut these may stray, but then the threshold is never read.
-    places = keys.take(cuts + SIDES, mode="clip") + (ranking.starts.take(features) - floors)
-    below, above = ranking.distinct.take(places.astype(np.intp), mode="clip")
-    return midpoints(below, above), best
+    best, tied = best_in_groups(gains, nodes, k)
+    cuts, nodes = cuts[tied], nodes[tied]
+    if problem.ties is not None:
+        places = problem.ties[features[cuts // m, 0], level.trees[nodes]]
+        last_first = (-places).argsort(kind="stable")
+        cuts, nodes = cuts[last_first], nodes[last_first]
+    won = np.zeros(k, dtype=np.intp)
+    won[nodes] = cuts
+    feature = features[won // m, 0 if features.shape[1] == 1 else np.arange(k)][None]
+    below, above = problem.X[level.rows[order.take(won + SIDES)], feature]
+    return Splits(feature, midpoints(below, above), best[None])

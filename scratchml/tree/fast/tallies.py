@@ -6,7 +6,6 @@ It may overflow on the way, but the difference between two of its entries is rig
 """
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
@@ -43,19 +42,27 @@ class Tallies:
         """Return the statistics (width, m) of each sample."""
         raise NotImplementedError
 
-    def gains_after(self, level: Level, order: Indices) -> Floats:
-        """Return the gain (f, m) of a cut after each sample, in orders (f, m) within the nodes."""
-        nodes = level.statistics[:, None]
-        left = self.each(level).take(order, axis=1).cumsum(axis=2)
-        left -= level.spread(nodes.cumsum(axis=2) - nodes)
-        units = self.units[..., None]
-        with np.errstate(divide="ignore", invalid="ignore"):  # a cut with nothing to its right
-            return self.gains(left * units, level.spread(nodes * units))
+    def gains_after(self, level: Level, order: Array, cuts: Indices, nodes: Indices) -> Vector:
+        """Return the gains (c,) of cuts in these nodes, after these places in the flattened order.
+
+        Each row of `order` (f, m) sorts the samples within their nodes.
+        """
+        sums = np.add.accumulate(self.each(level).take(order, axis=1), axis=2)
+        earlier = np.add.accumulate(level.statistics, axis=1) - level.statistics
+        left = sums.reshape(self.width, -1).take(cuts, axis=1)
+        left -= earlier.take(nodes, axis=1)
+        return self.gains(left * self.units, (level.statistics * self.units).take(nodes, axis=1))
 
     def sweep(self, level: Level) -> Callable[[Indices], Floats]:
-        """Return `gains_after` for this level. The exercise on `best_splits` may use it."""
+        """Return what scores a cut after every sample (f, m), for the exercise on `best_splits`."""
         self.summarise(level)
-        return partial(self.gains_after, level)
+
+        @np.errstate(divide="ignore", invalid="ignore")  # a cut with nothing to its right
+        def all_gains(order: Indices) -> Floats:
+            nodes = np.tile(np.arange(len(level.sizes)).repeat(level.sizes), len(order))
+            return self.gains_after(level, order, np.arange(order.size), nodes).reshape(order.shape)
+
+        return all_gains
 
 
 class ClassTallies(Tallies):

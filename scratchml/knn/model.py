@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from scratchml.core.checks import check_choice, check_count
+from scratchml.core.checks import check_choice, check_count, check_threads
 from scratchml.core.errors import InputError
 from scratchml.core.estimator import Classifier, Estimator, Regressor
 from scratchml.knn.fast import BruteForce, fast_index
@@ -172,8 +172,7 @@ class KNeighbors(Estimator):
         check_choice("metric", self.metric, ("euclidean", "minkowski"))
         check_choice("p, as distance is Euclidean,", self.p, (2,))
         check_choice("algorithm", self.algorithm, ("auto", "brute", "kd_tree"))
-        if self.n_jobs not in (None, -1):
-            check_count("n_jobs, unless -1,", self.n_jobs)
+        check_threads(self.n_jobs)
         check_choice("accelerate", self.accelerate, (False, True))
 
 

@@ -11,7 +11,7 @@ from scratchml.linear.lasso import sweep
 from scratchml.linear.least_squares import least_squares
 from scratchml.numerics.arrays import EPSILON, Floats, Matrix, Vector
 
-RESOLVED = 1e-5  # an eigenvalue of this share of the largest still has about eleven digits
+RESOLVED = 1e-6  # an eigenvalue of this share of the largest still has about ten digits
 
 
 def spectrum(products: Matrix) -> tuple[Vector, Vector, Matrix]:
@@ -30,11 +30,12 @@ def short_least_squares(X: Matrix, y: Floats, alpha: float) -> Floats:
     lengths, values, vectors = spectrum(X.T @ X)
     values, vectors = values[::-1], vectors[:, ::-1]
     directions = vectors.T / np.where(lengths > 0, lengths, np.inf)
-    flat = values <= RESOLVED * values[0]
+    # A penalty lifts every eigenvalue, and then the last digits of the small ones do not matter.
+    flat = values + alpha / (lengths.max() ** 2 or 1.0) <= RESOLVED * values[0]
     # One-hot columns leave directions that are quite flat. Only X can tell them from the nearly so.
-    if flat.all() or np.linalg.norm(directions[flat] @ X.T) > n * EPSILON:
+    if not values[0] or np.linalg.norm(directions[flat] @ X.T) > n * EPSILON:
         return least_squares(X, y, alpha)
-    roots, directions = np.sqrt(values[~flat]), directions[~flat]
+    roots, directions = np.sqrt(values[~flat].clip(EPSILON)), directions[~flat]
     targets = directions / roots[:, None] @ (X.T @ y)
     # On columns of one length the penalty is the same along any axes, so these may be kept.
     if alpha == 0 or lengths[lengths > 0].min() > (1 - 1e-12) * lengths.max():

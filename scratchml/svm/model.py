@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from scratchml.core.checks import Seed, check_choice, check_number, random_generator
+from scratchml.core.checks import Seed, check_choice, check_number, check_seed, random_generator
 from scratchml.core.errors import InputError
 from scratchml.core.estimator import Classifier, Regressor
 from scratchml.core.weights import ClassWeight, as_weights, weights_by_class
@@ -89,7 +89,7 @@ class SVC(SVM, Classifier):
         """Fit one pair of classes after another. Each counts its own iterations."""
         self._check_parameters()
         check_choice("probability", self.probability, (False, True))
-        rng = random_generator(self.random_state)
+        check_seed(self.random_state)
         X, codes = self._start_classification(X, y)
         weights = as_weights(sample_weight, len(X))
         copies = np.ones(len(X)) if weights is None else weights
@@ -108,7 +108,7 @@ class SVC(SVM, Classifier):
         self.n_support_ = np.bincount(self.support_codes_, minlength=len(self.classes_))
         self.sigmoids_ = None
         if self.probability:
-            rows = codes >= 0
+            rows, rng = codes >= 0, random_generator(self.random_state)
             C = self.C_ * costs[rows]
             self.sigmoids_ = self._fit_sigmoids(points[rows], codes[rows], C, copies[rows], rng)
 

@@ -40,9 +40,8 @@ def all_machines(codes: Indices, n_classes: int) -> Iterator[Machine]:
 def contest_table(scores: Floats, n_classes: int) -> Floats:
     """Spread scores (..., machines) into tables (..., classes, classes) of a against b."""
     table = np.zeros((*scores.shape[:-1], n_classes, n_classes))
-    a, b = np.triu_indices(n_classes, 1)
-    table[..., a, b], table[..., b, a] = scores, -scores
-    return table
+    table[..., ~np.tri(n_classes, dtype=bool)] = scores  # above the diagonal, where a < b
+    return table - table.swapaxes(-1, -2)
 
 
 def tally(contests: Floats) -> Matrix:

@@ -16,7 +16,7 @@ from scratchml.svm.smo import SMOStep, pair_curvatures, select_pair, step_at, up
 
 FIRST_PAIRS = 40  # before Newton's method is tried: a small problem may need no more
 FEWEST_PAIRS = 16  # between two tries
-ENTRIES_A_PAIR = 500  # a Newton step on m rows takes about as long as m²/500 pairs
+ENTRIES_A_PAIR = 300  # a Newton step on m rows takes about as long as m²/300 pairs
 
 
 def moved_pairs(
@@ -30,12 +30,13 @@ def moved_pairs(
     penalty, lower, upper = penalties.tolist(), dual.lower.item, dual.upper.item
     while True:
         up, low = residual - above, residual - below
-        if (gap := kkt_gap(up, low)) <= tol or iteration >= max_iter:
-            return SMOStep(dual, iteration, beta, residual, gap)
         i, j = select_pair(up, low, curvatures)
+        slope = up.item(i) - low.item(j)  # the gap is at least this, so it is seldom needed
+        if iteration >= max_iter or (slope <= tol and kkt_gap(up, low) <= tol):
+            return SMOStep(dual, iteration, beta, residual, kkt_gap(up, low))
         old, upper_i, lower_j = beta.item(i), upper(i), lower(j)
         beta[i], beta[j] = new_i, new_j = update_pair(
-            old, beta.item(j), up.item(i) - low.item(j), curvatures.item(i, j), upper_i, lower_j
+            old, beta.item(j), slope, curvatures.item(i, j), upper_i, lower_j
         )
         residual -= (new_i - old) * (K[i] - K[j])
         a, b = stretches(new_i, lower(i), upper_i)

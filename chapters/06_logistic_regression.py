@@ -112,7 +112,7 @@ report.animation("race", plots.animate_race(X, y, runs, least))
 # doubles its correct digits with each step. But with $d$ weights its step costs $nd^2 + d^3$
 # operations, where a gradient costs $nd$.
 #
-# So a default `LogisticRegression()` uses Newton's method for up to 25 weights, and L-BFGS for
+# So a default `LogisticRegression()` uses Newton's method for up to 40 weights, and L-BFGS for
 # more, with Newton's to finish if a hundred iterations were not enough. It never uses gradient
 # descent. It also standardises the columns and adds ridge's penalty $\frac{1}{2C}\|w\|^2$, with
 # $C = 1$, for a reason that we will see below.

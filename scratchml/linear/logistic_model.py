@@ -19,10 +19,11 @@ from scratchml.linear.newton import DescentStep, gradient_descent_steps, newton_
 from scratchml.linear.proximal_newton import proximal_newton_steps
 from scratchml.numerics.arrays import Floats, Indices, Labels, Matrix, Vector
 from scratchml.numerics.lbfgs import LBFGSStep, lbfgs_steps
+from scratchml.numerics.moments import average
 from scratchml.numerics.scales import robust_scaling
 from scratchml.numerics.softmax import log_softmax
 
-FEW_COEFFICIENTS = 25  # up to here, a Hessian costs less than the iterations that it saves
+FEW_COEFFICIENTS = 40  # up to here, a Hessian costs less than the iterations that it saves
 MANY_COEFFICIENTS = 1500  # and beyond here, it is too large to form at all
 # scikit-learn's other solvers only take other roads to the same minimum, so they mean "auto".
 OTHER_SOLVERS = ("newton-cg", "sag", "saga", "liblinear")
@@ -41,15 +42,24 @@ class LogisticStep:
     converged: bool
 
 
-def cheapest_steps(loss: Loss, x: Vector, tol: float) -> Iterator[DescentStep | LBFGSStep]:
+def cheapest_steps(loss: Loss, x: Vector, tol: float) -> Iterator[DescentStep]:
     """Let L-BFGS try first, unless a Hessian is cheap. Newton's method finishes what it leaves."""
     if len(x) <= FEW_COEFFICIENTS:
         yield from newton_steps(loss, loss.hessian, x, tol)
         return
-    for last in lbfgs_steps(loss, x, max_iter=100, tol=tol):
-        yield last
-    for step in islice(newton_steps(loss, loss.hessian, last.x, tol), 1, None):
-        yield replace(step, iteration=last.iteration + step.iteration)
+    # Wild values make a column long, and so its direction steep. L-BFGS is shown it shortened.
+    length = np.resize(np.sqrt(average(loss.X**2, loss.weights).clip(1)), len(x))
+
+    def shortened(v: Vector) -> tuple[float, Vector]:
+        value, gradient = loss(v / length)
+        return value, gradient / length
+
+    for step in lbfgs_steps(shortened, x * length, max_iter=100, tol=tol):
+        x, gradient = step.x / length, step.gradient * length
+        converged = bool(np.abs(gradient).max() <= tol)
+        yield DescentStep(step.iteration, x, step.value, gradient, converged)
+    for last in islice(newton_steps(loss, loss.hessian, x, tol), 1, None):
+        yield replace(last, iteration=step.iteration + last.iteration)
 
 
 @dataclass(eq=False, repr=False)
@@ -66,7 +76,7 @@ class LogisticRegression(Classifier):
         fit_intercept: False gives every class the score 0 at the origin.
         class_weight: a weight for each label, or "balanced".
         solver: "newton", "lbfgs", or "gd" for gradient descent. "auto" takes Newton's method for
-            up to 25 coefficients, and L-BFGS for more until it proves slow.
+            up to 40 coefficients, and L-BFGS for more until it proves slow.
             With "l1" it is always Newton's. Only "liblinear" penalises the intercept, as it does
             in scikit-learn, and only when C is given.
         learning_rate: the step of gradient descent. None takes one that cannot overshoot.
@@ -144,7 +154,9 @@ class LogisticRegression(Classifier):
     ) -> tuple[Loss, Vector, Vector, Vector]:
         """Return the smooth loss on (x - mean) / scale, the l1 penalties, that mean and scale."""
         (n, d), k = X.shape, len(self.classes_)
-        mean, spread, varies = robust_scaling(X, weights)
+        Z = np.empty((n, d + 1), order="F")
+        Z[:, :-1], Z[:, -1] = X, self.fit_intercept
+        mean, spread, varies = robust_scaling(Z[:, :-1], weights)
         costly_intercept = self.solver == "liblinear" and self.C is not None
         if costly_intercept or not self.fit_intercept:  # then the origin matters, and constants do
             spread, varies = np.where(varies, spread, np.abs(mean)), varies | (mean != 0)
@@ -154,8 +166,6 @@ class LogisticRegression(Classifier):
         unit = spread if self.C is None else 1.0  # the penalty is on coef·unit
         # A column so narrow that the penalty outweighs it is not stretched to variance 1.
         scale = np.where(varies, np.maximum(spread, math.sqrt(strength) * unit), np.inf)
-        Z = np.empty((n, d + 1), order="F")
-        Z[:, :-1], Z[:, -1] = X, self.fit_intercept
         Z[:, :-1] -= mean
         Z[:, :-1] /= scale
         # The solver's weights are coef·scale, so the penalty falls on each weight times its cost.

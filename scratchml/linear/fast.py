@@ -1,8 +1,9 @@
 """The same weights sooner. Nobody needs to read this.
 
-A tall table is swapped for a small one with the same products of columns. A sweep of the lasso
-visits only the weights that may leave zero. And once it has chosen their signs, the objective is a
-plain parabola, so one solve goes where hundreds of sweeps would creep.
+A tall table is swapped for a small one with the same products of columns, or a ridge is solved
+from those products. A sweep of the lasso visits only the weights that may leave zero. And once it
+has chosen their signs, the objective is a plain parabola, so one solve goes where hundreds of
+sweeps would creep.
 """
 
 import numpy as np
@@ -23,19 +24,21 @@ def spectrum(products: Matrix) -> tuple[Vector, Vector, Matrix]:
 
 
 def short_least_squares(X: Matrix, y: Floats, alpha: float) -> Floats:
-    """Call `least_squares` on d rows with the same XᵀX and Xᵀy, unless that would lose digits."""
+    """Return what `least_squares` would from XᵀX and Xᵀy alone, unless that would lose digits."""
     n, d = X.shape
     if n < 2 * d or X.size < 4000:
         return least_squares(X, y, alpha)
-    lengths, values, vectors = spectrum(X.T @ X)
+    products = X.T @ X
+    if alpha > RESOLVED * np.linalg.norm(products):  # the penalty makes the normal equations safe
+        return np.linalg.solve(products + alpha * np.eye(d), X.T @ y).astype(float, copy=False)
+    lengths, values, vectors = spectrum(products)
     values, vectors = values[::-1], vectors[:, ::-1]
     directions = vectors.T / np.where(lengths > 0, lengths, np.inf)
-    # A penalty lifts every eigenvalue, and then the last digits of the small ones do not matter.
-    flat = values + alpha / (lengths.max() ** 2 or 1.0) <= RESOLVED * values[0]
+    flat = values <= RESOLVED * values[0]
     # One-hot columns leave directions that are quite flat. Only X can tell them from the nearly so.
-    if not values[0] or np.linalg.norm(directions[flat] @ X.T) > n * EPSILON:
+    if flat.all() or np.linalg.norm(directions[flat] @ X.T) > n * EPSILON:
         return least_squares(X, y, alpha)
-    roots, directions = np.sqrt(values[~flat].clip(EPSILON)), directions[~flat]
+    roots, directions = np.sqrt(values[~flat]), directions[~flat]
     targets = directions / roots[:, None] @ (X.T @ y)
     # On columns of one length the penalty is the same along any axes, so these may be kept.
     if alpha == 0 or lengths[lengths > 0].min() > (1 - 1e-12) * lengths.max():

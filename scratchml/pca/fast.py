@@ -34,5 +34,5 @@ def are_flat(X: Matrix, C: Matrix, axes: Matrix) -> bool:
     The limit is the least that `rounding_variance` allows a column that varies.
     """
     limit = ROUNDING**2 * len(C) * C.diagonal()[C.diagonal() > 0].min()
-    _, variances = mean_and_variance((axes @ X.T).T)
-    return bool(variances.max() <= limit)
+    tables = X[:50], X  # where they do vary, a few rows usually show it
+    return all(mean_and_variance((axes @ rows.T).T)[1].max() <= limit for rows in tables)

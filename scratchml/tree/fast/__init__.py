@@ -8,7 +8,7 @@ arithmetic. So one pass splits every node on a level, of one tree or of many.
     levels.py       a level's nodes, laid end to end
     tallies.py      the sums of the rows' statistics, for each node or for each value in it
     splits.py       `best_split` for a whole level
-    sweeps.py       the same where few rows tie, or the level is small
+    sweeps.py       only each node's winner, where few rows tie or the level is small
     indicators.py   the same for 0/1 columns
     growth.py       `grow` as a loop over the levels
 """

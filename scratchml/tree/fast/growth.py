@@ -91,10 +91,10 @@ def winning_splits(
     if seeds is not None:
         tried = drawn_features(d, seeds[level.trees], level.sizes, tried)
     features, thresholds, gains = best_splits(problem, level, tried)  # the offers (f, k)
-    won: int | tuple[Indices, Indices] = 0
+    won: int | tuple[Indices, Indices] = 0  # a sweep has already chosen
     if len(gains) > 1 and seeds is not None:
         won = first_best(gains), np.arange(k)
-    elif len(gains) > 1:
+    elif len(gains) > 1:  # then the offers may come in any order
         places = features if problem.ties is None else problem.ties[features, level.trees]
         won = np.where(ties_with(gains, gains.max(axis=0)), places, d).argmin(axis=0), np.arange(k)
     features, thresholds, gains = features[won], thresholds[won], gains[won]

@@ -47,6 +47,7 @@ def best_splits(problem: TreeProblem, level: Level, features: Indices) -> Splits
         problem.criterion.summarise(level)
     ranking, criterion = problem.ranking, problem.criterion
     d, m, parts = len(ranking.ranks), len(level.rows), []
+    # Lists and sweeps do not answer feature by feature, so they serve only to find winners.
     if problem.winners_only and len(features) == d and worth_listing(ranking, criterion, level):
         parts.append(indicator_splits(ranking, criterion, level, problem.min_samples_leaf))
         features, d = ranking.others[:, None], len(ranking.others)

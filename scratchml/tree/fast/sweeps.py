@@ -35,36 +35,44 @@ def worth_sweeping(problem: TreeProblem, level: Level, f: int, d: int) -> bool:
 def swept_splits(problem: TreeProblem, level: Level, features: Indices) -> Splits:
     """Return the best split (1, k) of each node on any of its features (f, k) or (f, 1)."""
     m, k = len(level.rows), len(level.sizes)
+    order, cuts, nodes = sorted_cuts(problem, level, features)
+    gains = problem.criterion.gains_after(level, order, cuts, nodes)
+    best, tied = best_in_groups(gains, nodes, k)
+    if problem.ties is not None:  # whichever is written last stays
+        places = problem.ties[features[cuts[tied] // m, 0], level.trees[nodes[tied]]]
+        tied = tied[(-places).argsort(kind="stable")]
+    won = np.zeros(k, dtype=np.intp)  # where there is no cut, the threshold is never read
+    won[nodes[tied]] = cuts[tied]
+    feature = features[won // m, 0 if features.shape[1] == 1 else np.arange(k)][None]
+    below, above = problem.X[level.rows[order.take(won + SIDES)], feature]
+    return Splits(feature, midpoints(below, above), best[None])
+
+
+def sorted_cuts(
+    problem: TreeProblem, level: Level, features: Indices
+) -> tuple[Indices, Indices, Indices]:
+    """Return the samples' order (f, m) within their nodes, the cuts (c,), and their nodes (c,).
+
+    A cut is given as the place in the flattened order that it follows.
+    """
+    m, k = len(level.rows), len(level.sizes)
     # One whole number sorts by node and then by rank, and has the sample in its last bits.
     bits, rank_bits = m.bit_length(), len(problem.X).bit_length()
-    step = 1 << rank_bits + bits
+    step = 2 ** (rank_bits + bits)
     whole: Any = np.int32 if k * step < 2**31 else np.int64  # the shorter sort twice as fast
     keys = np.left_shift(level.look_up(problem.ranking.ranks, features), bits, dtype=whole)
-    floors = np.arange(0, k * step, step, dtype=whole)
+    floors = np.arange(k, dtype=whole) * whole(step)
     keys += floors.repeat(level.sizes) + np.arange(m, dtype=whole)
     keys.sort()
-    order = (keys & 2**bits - 1).astype(np.intp)
+    order = (keys & (2**bits - 1)).astype(np.intp)
     keys = keys.ravel() >> bits
 
-    is_cut = np.empty(order.shape, dtype=bool)  # after each sample
+    is_cut = np.empty(order.shape, dtype=bool)
     np.not_equal(keys[:-1], keys[1:], out=is_cut.ravel()[:-1])
-    is_cut[:, level.starts - 1] = False  # after a node's last
+    is_cut[:, level.starts - 1] = False  # after a node's last sample
     if problem.min_samples_leaf > 1:
         on_left = np.arange(1, m + 1) - level.spread(level.starts)
         on_right = level.spread(level.sizes) - on_left
         is_cut &= np.minimum(on_left, on_right) >= problem.min_samples_leaf
     cuts = is_cut.ravel().nonzero()[0]
-    nodes = (keys[cuts] >> rank_bits).astype(np.intp)
-    gains = problem.criterion.gains_after(level, order, cuts, nodes)
-
-    best, tied = best_in_groups(gains, nodes, k)
-    cuts, nodes = cuts[tied], nodes[tied]
-    if problem.ties is not None:
-        places = problem.ties[features[cuts // m, 0], level.trees[nodes]]
-        last_first = (-places).argsort(kind="stable")
-        cuts, nodes = cuts[last_first], nodes[last_first]
-    won = np.zeros(k, dtype=np.intp)
-    won[nodes] = cuts
-    feature = features[won // m, 0 if features.shape[1] == 1 else np.arange(k)][None]
-    below, above = problem.X[level.rows[order.take(won + SIDES)], feature]
-    return Splits(feature, midpoints(below, above), best[None])
+    return order, cuts, (keys[cuts] >> rank_bits).astype(np.intp)

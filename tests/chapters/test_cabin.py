@@ -7,15 +7,15 @@ def rmse_by_model(results, table):
     return {row["model"]: row["rmse"] for row in results["tables"][table]}
 
 
-def test_the_simulated_cabin(tmp_path):
-    results = run_chapter("cabin", tmp_path, "--quick")
+def test_the_simulated_cabin(quick_run):
+    results, folder, _ = quick_run("cabin")
     assert results["simulated"]
     accuracy, cases = rmse_by_model(results, "accuracy"), rmse_by_model(results, "cases")
     assert list(accuracy) == ["svr", "b_spline", "neighbour_mean", "gp"]
     assert accuracy["svr"] < min(accuracy["b_spline"], accuracy["neighbour_mean"])
     assert cases["paper_svr_same_layer"] < cases["paper_svr_other_layer"]
     assert len(results["tables"]["ten_cells"]) == 7
-    assert all((tmp_path / name).stat().st_size > 5000 for name in results["files"])
+    assert all((folder / name).stat().st_size > 5000 for name in results["files"])
 
 
 def test_a_small_file_with_holes(tmp_path):

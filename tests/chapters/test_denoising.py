@@ -12,8 +12,8 @@ def by_model(results, case, table="denoising"):
     return {row["model"]: row for row in results["tables"][table] if row["case"] == case}
 
 
-def test_the_simulated_study(tmp_path):
-    results = run_chapter("denoising", tmp_path, "--quick")
+def test_the_simulated_study(quick_run):
+    results = quick_run("denoising").results
     assert results["simulated"]
     assert {"width_noise.png", "unseen_traces.png", "drift.png"} <= set(results["files"])
     for case in ("noise", "distortion"):

@@ -17,8 +17,8 @@ def own_file(folder):
     return folder / "paths.csv"
 
 
-def test_the_simulated_study(tmp_path):
-    results = run_chapter("multipath", tmp_path, "--quick")
+def test_the_simulated_study(quick_run):
+    results, folder, _ = quick_run("multipath")
     tables = results["tables"]
     assert results["simulated"]
     assert [row["model"] for row in tables["classifiers"]] == MODELS
@@ -30,7 +30,7 @@ def test_the_simulated_study(tmp_path):
     noise = {row["folds"]: row["forest"] for row in tables["leakage"] if "noise" in row["inputs"]}
     assert noise["whole places"] < 0.62
     assert noise["over-sampled, then shuffled"] > 0.8
-    assert {"scene.png", "densities.png", "roc.png"} <= {path.name for path in tmp_path.iterdir()}
+    assert {"scene.png", "densities.png", "roc.png"} <= {path.name for path in folder.iterdir()}
 
 
 def test_a_users_paths(tmp_path):

@@ -17,11 +17,10 @@ def write_drive(path, n):
     return path
 
 
-def test_the_simulated_study_says_so_and_has_every_row(tmp_path, capsys):
-    results = run_chapter("path_loss", tmp_path, "--quick")
+def test_the_simulated_study_says_so_and_has_every_row(quick_run):
+    results, folder, printed = quick_run("path_loss")
     accuracy, coverage = results["tables"]["accuracy"], results["tables"]["coverage"]
     assert results["simulated"]
-    printed = capsys.readouterr().out
     assert printed.count("(simulated)") == len(results["tables"])  # the source, but not the paper's
     assert "Use kriging" in printed[:200]
     assert {(row["split"], row["frequency_mhz"], row["model"]) for row in accuracy} == {
@@ -38,8 +37,8 @@ def test_the_simulated_study_says_so_and_has_every_row(tmp_path, capsys):
     }
     *bands, pooled = (r["rmse"] for r in accuracy if (r["split"], r["model"]) == ("blocked", "gp"))
     assert pooled**2 == pytest.approx(np.mean(np.square(bands)))
-    assert {*results["files"], "results.json"} == {path.name for path in tmp_path.iterdir()}
-    assert {row["data"] for row in csv_rows(tmp_path / "map.csv")} == {"simulated"}
+    assert {*results["files"], "results.json"} == {path.name for path in folder.iterdir()}
+    assert {row["data"] for row in csv_rows(folder / "map.csv")} == {"simulated"}
     overall = [row["model"] for row in results["tables"]["overall"] if row["split"] == "random"]
     assert overall == ["alpha_beta_gamma", "mlp", "gp"]
 

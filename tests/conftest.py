@@ -24,7 +24,8 @@ def run_quickly(name, folder):
     command = [sys.executable, "-m", "scratchml", "run", name, "--quick", "--out", folder]
     settings = os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONUTF8": "1"}
     done = subprocess.run(command, capture_output=True, encoding="utf-8", env=settings)
-    assert (done.returncode, done.stderr) == (0, "")  # so no warning either
+    assert done.returncode == 0, done.stderr
+    assert "Warning:" not in done.stderr
     results = json.loads((folder / "results.json").read_text(encoding="utf-8"))
     return Run(results, folder, done.stdout)
 

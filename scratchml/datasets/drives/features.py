@@ -18,34 +18,9 @@ from scratchml.radio.propagation import lg
 HAVE_A_ROLE = (POWER, PATH_LOSS, DISTANCE, SITE, *GEOGRAPHIC, *LOCAL)
 TELLING_PARTS = re.compile(r"rsrp|rssi|rscp|rsrq|sinr|snr|rxlev|rxqual|pathloss|dbm|stamp|cellid")
 TELLING_WORDS = {"db", "rss", "signal", "cqi", "ecno", "qual", "quality", "throughput", "bitrate"}
-TELLING_WORDS |= {
-    "id",
-    "identity",
-    "no",
-    "number",
-    "index",
-    "row",
-    "seq",
-    "date",
-    "time",
-    "utc",
-    "unnamed",
-}
-TELLING_WORDS |= {
-    "cid",
-    "pci",
-    "eci",
-    "cgi",
-    "psc",
-    "lac",
-    "tac",
-    "mcc",
-    "mnc",
-    "imei",
-    "imsi",
-    "arfcn",
-    "earfcn",
-}
+TELLING_WORDS |= {"id", "identity", "no", "number", "index", "row", "seq", "unnamed"}
+TELLING_WORDS |= {"date", "time", "utc", "imei", "imsi", "arfcn", "earfcn"}
+TELLING_WORDS |= {"cid", "pci", "eci", "cgi", "psc", "lac", "tac", "mcc", "mnc"}
 FEWEST_ROWS = 10  # on fewer, any column may look like a counter or a copy by chance
 
 
@@ -62,9 +37,7 @@ def fair_features(
 
 
 def _is_named_so(heading: str) -> bool:
-    is_telling = TELLING_WORDS.intersection(words(heading)) or TELLING_PARTS.search(
-        letters(heading)
-    )
+    is_telling = TELLING_WORDS & set(words(heading)) or TELLING_PARTS.search(letters(heading))
     has_a_role = any(column.matches(heading) for column in HAVE_A_ROLE)
     return bool(has_a_role or is_telling)
 

@@ -165,6 +165,10 @@ class BatchedKDTree(KDTree):
         queries, leaves = np.indices((len(Q), self.n_leaves)).reshape(2, -1)
         return float(np.mean(self._gaps(Q, queries, self.n_leaves + leaves) <= radii[queries]))
 
+    def _order(self, values: Matrix) -> Indices:
+        """Neither half need be sorted. How they come out depends on the processor."""
+        return values.argpartition(values.shape[1] // 2, axis=1)
+
     def _search_homes(self, Q: Matrix, k: int) -> tuple[Candidates, Indices, int]:
         """Return the candidates in each query's own cell, those cells (q,), and their depth."""
         candidates, homes = Candidates(self.in_order, Q, k), self.home_cells(Q, k)

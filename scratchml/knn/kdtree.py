@@ -138,7 +138,11 @@ class KDTree:
         d = self.X.shape[1]
         feature = widest_feature(self.X.take(rows[:, :: 1 + size // 16], axis=0, mode="wrap"))
         values = self.X.take(rows * d + feature[:, None], mode="wrap")  # X[row, feature]
-        order = values.argpartition(size // 2, axis=1)  # the smaller half first, then the median
+        order = self._order(values)
         self.feature[n_cells : 2 * n_cells] = feature
         self.cut[n_cells : 2 * n_cells] = values[np.arange(n_cells), order[:, size // 2]]
         return np.take_along_axis(rows, order, axis=1).reshape(2 * n_cells, -1)
+
+    def _order(self, values: Matrix) -> Indices:
+        """Return an order of each row's values with the smaller half first, and then the median."""
+        return values.argsort(axis=1, kind="stable")

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 import scratchml
 from scratchml.datasets.bundled import load_diabetes, load_digits, load_iris
 from scratchml.tree import cart, impurity
-from scratchml.tree.fast import indicators, ranks, splits
+from scratchml.tree.fast import indicators, ranks, splits, sweeps
 from scratchml.tree.nodes import below
 from tests.support import files_entered, replaced
 from tests.tables import CLASSIFICATION, table
@@ -17,6 +17,7 @@ from tests.tables import CLASSIFICATION, table
 def either_schedule(request, monkeypatch):
     monkeypatch.setattr(splits, "worth_sweeping", lambda *_: request.param == "sweeps")
     monkeypatch.setattr(indicators, "CALLS", 30)  # so that small tables list their ones too
+    monkeypatch.setattr(sweeps, "FEW_CUTS", 30)  # and prune their cuts
 
 
 FAMILIES = {

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from scratchml.numerics.arrays import Indices, Matrix
 from scratchml.tree.fast.ranks import Ranking
-from scratchml.tree.fast.tallies import Tallies
+from scratchml.tree.fast.tallies import ClassTallies, Tallies
 
 
 class TreeProblem(NamedTuple):
@@ -21,3 +21,11 @@ class TreeProblem(NamedTuple):
     min_weight_fraction_leaf: float = 0.0
     winners_only: bool = False  # whether a search may leave out the splits that cannot win
     ties: Indices | None = None  # (d, trees) each feature's place in the order that settles ties
+
+    def cuts_between_classes(self) -> bool:
+        """Tell whether the best cut never parts neighbours that hold one and the same class.
+
+        Impurity is concave, so only a limit on the size of a leaf could put it there.
+        """
+        limited = self.min_samples_leaf > 1 or self.min_weight_fraction_leaf > 0
+        return isinstance(self.criterion, ClassTallies) and not limited

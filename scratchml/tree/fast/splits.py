@@ -20,7 +20,6 @@ from scratchml.tree.fast.levels import Level, best_in_groups
 from scratchml.tree.fast.problem import TreeProblem
 from scratchml.tree.fast.ranks import unique_keys
 from scratchml.tree.fast.sweeps import swept_splits, worth_sweeping
-from scratchml.tree.fast.tallies import ClassTallies
 from scratchml.tree.impurity import Array
 from scratchml.tree.steps import Splits
 
@@ -107,10 +106,7 @@ def cuts_to_score(
     trial = np.arange(bins.features.size).repeat(edges[1:] - edges[:-1])  # of each bin
     is_cut = np.ones(len(trial) + 1, dtype=bool)
 
-    # Impurity is concave, so the best cut never parts two bins that hold one and the same class,
-    # unless a limit on the size of a leaf puts it there.
-    limited = least > 1 or problem.min_weight_fraction_leaf > 0
-    if isinstance(problem.criterion, ClassTallies) and not limited:
+    if problem.cuts_between_classes():
         held, small = bins.table > 0, np.min_scalar_type(len(bins.table))
         is_cut[:-1] = (held[:, :-1] | held[:, 1:]).sum(axis=0, dtype=small) > 1
 

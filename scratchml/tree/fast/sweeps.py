@@ -16,6 +16,7 @@ from scratchml.tree.fast.ranks import KEY_BITS
 from scratchml.tree.steps import Splits
 
 SIDES = np.arange(2)[:, None, None]  # of a cut: the row that it follows, and the next
+FEW_CUTS = 1500  # are quicker to score than to prune
 CALLS = 35_000  # what the extra calls for bins cost, in passes over one entry
 
 
@@ -68,7 +69,10 @@ def sorted_cuts(
     keys = keys.ravel() >> bits
 
     is_cut = np.empty(order.shape, dtype=bool)
-    np.not_equal(keys[:-1], keys[1:], out=is_cut.ravel()[:-1])
+    differs = np.not_equal(keys[:-1], keys[1:], out=is_cut.ravel()[:-1])
+    if np.count_nonzero(differs) > FEW_CUTS and problem.cuts_between_classes():
+        classes = level.targets.take(order.ravel()[1:-1])
+        differs[1:-1] &= (classes[:-1] != classes[1:]) | ~(differs[:-2] & differs[2:])  # or a tie
     is_cut[:, level.starts - 1] = False  # after a node's last sample
     if problem.min_samples_leaf > 1:
         on_left = np.arange(1, m + 1) - level.spread(level.starts)

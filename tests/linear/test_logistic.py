@@ -123,3 +123,14 @@ def test_trouble_is_explained():
         LogisticRegression(solver="gd", learning_rate=1e4).fit(X, TWO)
     with pytest.raises(InputError, match="only 1 class"):
         LogisticRegression().fit(X[:50], SPECIES[:50])
+
+
+def test_columns_with_markers_take_few_more_iterations_and_reach_newtons_answer():
+    rng = np.random.default_rng(0)
+    clean = rng.normal(size=(600, 50))
+    y = clean.sum(axis=1) + 4 * rng.normal(size=600) > 0
+    markers = np.where(np.arange(50) < 10, np.geomspace(30, 1e7, 50), 0)
+    marked = clean + markers * (rng.random(clean.shape) < 0.03)
+    model, newton = (LogisticRegression(solver=s).fit(marked, y) for s in ("auto", "newton"))
+    assert model.n_iter_[0] <= 2 * LogisticRegression().fit(clean, y).n_iter_[0]
+    assert_allclose(model.predict_proba(marked), newton.predict_proba(marked), atol=5e-3)

@@ -75,3 +75,12 @@ def test_the_plain_path_gives_the_same_model(name, alpha):
 def test_a_long_table_of_nearly_equal_columns_keeps_its_digits():
     a, b = np.random.default_rng(0).normal(size=(2, 5000))
     assert_allclose(LinearRegression().fit(np.c_[a, a + 1e-8 * b], b).coef_, [-1e8, 1e8], 1e-6)
+
+
+@pytest.mark.parametrize("alpha", [1e-6, 1e-2, 1.0])
+def test_a_ridge_on_nearly_equal_columns_keeps_its_digits(alpha):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(1000, 4)), rng.normal(size=1000)
+    X = np.column_stack([X, X[:, :2].astype(np.float32)])
+    fast, plain = (LinearRegression(alpha, accelerate=way).fit(X, y) for way in (True, False))
+    assert_allclose(fast.coef_, plain.coef_, atol=1e-9 * np.abs(plain.coef_).max())

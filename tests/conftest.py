@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import pytest
 
-from scratchml.runner.contents import chapters
+# Threads of the linear algebra would only wait for that core. NumPy reads this as it is imported.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 class Run(NamedTuple):
@@ -22,7 +23,7 @@ class Run(NamedTuple):
 
 def run_quickly(name, folder):
     command = [sys.executable, "-m", "scratchml", "run", name, "--quick", "--out", folder]
-    settings = os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONUTF8": "1"}
+    settings = os.environ | {"PYTHONUTF8": "1"}
     done = subprocess.run(command, capture_output=True, encoding="utf-8", env=settings)
     assert done.returncode == 0, done.stderr
     assert "Warning:" not in done.stderr
@@ -44,6 +45,8 @@ def _begin_early(request):
 @pytest.fixture(scope="session")
 def quick_run(tmp_path_factory):
     """Give a function from a chapter's name to its `Run` with no options but --quick."""
+    from scratchml.runner.contents import chapters
+
     folders = {chapter.name: tmp_path_factory.mktemp(chapter.name) for chapter in chapters()}
     pool = ThreadPoolExecutor(1)
     jobs = {name: pool.submit(run_quickly, name, folder) for name, folder in folders.items()}

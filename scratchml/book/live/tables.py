@@ -58,7 +58,10 @@ def _cells(text: str) -> tuple[list[str], list[list[str]]]:
     rows = [[cell.strip() for cell in row] for row in reader]
     for number, row in enumerate(rows, start=1):
         if len(row) != len(rows[0]):
-            raise InputError(f"Row {number} has {len(row)} cells, but the first {len(rows[0])}.")
+            raise InputError(
+                f"Row {number} has {len(row)} cells, but the first {len(rows[0])}. Paste the table "
+                "alone, with no title above it."
+            )
     has_header = any(  # words stand over a column of numbers
         not (is_number(top) or is_missing(top)) and any(map(is_number, below))
         for top, *below in zip(*rows, strict=True)

@@ -1,14 +1,15 @@
 """Start a chapter: from the `scratchml` command, as a script, or in a notebook."""
 
 import io
+import os
 import runpy
 import sys
 from argparse import ArgumentParser
 from collections.abc import Callable, Collection
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, redirect_stdout
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO, cast
 
 from scratchml.core.errors import InputError
 from scratchml.runner.contents import find_chapter
@@ -60,14 +61,31 @@ def _students_functions(exercise: Path | None) -> AbstractContextManager[None]:
     return swapped_in(exercise)
 
 
+class _Output:
+    """Standard output whose reader, such as `head`, may leave early. The work still goes on."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self.stream = stream
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.stream, name)
+
+    def write(self, text: str) -> int:
+        try:
+            self.stream.write(text)
+            self.stream.flush()
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self.stream.fileno())
+        return len(text)
+
+
 def exit_status(command: Callable[[], int | None]) -> int:
     """Run a command. Bad input gives one message and the status 2, never a traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every console can show σ
     try:
-        return command() or 0
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        return 141
+        with redirect_stdout(cast(TextIO, _Output(sys.stdout))):
+            return command() or 0
     except (InputError, OSError) as error:
         print(f"scratchml: {error}", file=sys.stderr)
         return 2

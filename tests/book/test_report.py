@@ -2,6 +2,8 @@
 
 import inspect
 import json
+import subprocess
+import sys
 import textwrap
 
 import numpy as np
@@ -66,3 +68,13 @@ def test_a_run_never_writes_over_a_file_that_it_read(tmp_path, option):
     with pytest.raises(InputError, match="would replace"):
         report.finish()
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"mine"]
+
+
+def test_a_run_writes_its_results_after_its_reader_has_left(tmp_path):
+    command = [sys.executable, "-m", "scratchml", "run", "least_squares", "--quick"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*command, "--out", tmp_path], **pipes) as run:
+        run.stdout.close()
+        assert b"Error" not in run.stderr.read()
+    assert run.returncode == 0
+    assert (tmp_path / "results.json").exists()

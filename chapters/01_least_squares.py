@@ -78,7 +78,8 @@ report.figure("residuals", plots.plot_residuals(x, y, line.predict(x[:, None])))
 # becomes extra rows, each of which asks one weight to be zero. A fit subtracts the means, calls
 # this function, and works out the intercept. To save time on a large table, it does form
 # $X^\top X$, and where that has digits to spare it hands the function a few rows that stand for
-# them all. With `accelerate=False` it never does.
+# them all. A ridge penalty lowers the condition number, and where it is large enough the fit simply
+# solves the normal equations. With `accelerate=False` it takes neither short cut.
 
 # %%
 report.code(least_squares)

@@ -47,15 +47,17 @@ def cheapest_steps(loss: Loss, x: Vector, tol: float) -> Iterator[DescentStep]:
     if len(x) <= FEW_COEFFICIENTS:
         yield from newton_steps(loss, loss.hessian, x, tol)
         return
-    # Wild values make a column long, and so its direction steep. L-BFGS is shown it shortened.
-    length = np.resize(np.sqrt(average(loss.X**2, loss.weights).clip(1)), len(x))
+    # Diagonal preconditioning. Wild values give a column a large mean square, and so its weight a
+    # large curvature, which slows L-BFGS. In v = scale·w the curvatures are alike again.
+    mean_squares = np.maximum(average(loss.X**2, loss.weights), 1)
+    scale = np.tile(np.sqrt(mean_squares), len(x) // len(mean_squares))  # once for each class
 
-    def shortened(v: Vector) -> tuple[float, Vector]:
-        value, gradient = loss(v / length)
-        return value, gradient / length
+    def preconditioned(v: Vector) -> tuple[float, Vector]:
+        value, gradient = loss(v / scale)
+        return value, gradient / scale
 
-    for step in lbfgs_steps(shortened, x * length, max_iter=100, tol=tol):
-        x, gradient = step.x / length, step.gradient * length
+    for step in lbfgs_steps(preconditioned, x * scale, max_iter=100, tol=tol):
+        x, gradient = step.x / scale, step.gradient * scale
         converged = bool(np.abs(gradient).max() <= tol)
         yield DescentStep(step.iteration, x, step.value, gradient, converged)
     for last in islice(newton_steps(loss, loss.hessian, x, tol), 1, None):

@@ -64,8 +64,10 @@ def restart(
     """
     slopes = sloping(objective, step, EPSILON**0.5 * travelled)
     for part in restricted(objective, slopes), objective:
-        run = lbfgs_steps(by_gradients(part, step), step.x, max_iter=max_iter, tol=0)
-        value, lowest = min(((objective(s.x)[0], s) for s in run), key=lambda pair: pair[0])
+        run = list(lbfgs_steps(by_gradients(part, step), step.x, max_iter=max_iter, tol=0))
+        values = [objective(point.x)[0] for point in run]  # f itself has the last word
+        value = min(values)
+        lowest = run[values.index(value)]
         lower = step.value - value > 10 * EPSILON * abs(step.value)
         if lower and (np.abs(lowest.x - step.x) > 10 * EPSILON * travelled).any():
             return lowest

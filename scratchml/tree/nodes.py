@@ -50,14 +50,15 @@ class Generation(NamedTuple):
 def assembled(levels: list[Generation]) -> Nodes:
     """Return the trees that have these levels, from the roots down."""
     feature, threshold, *summary = map(np.concatenate, zip(*levels, strict=True))
-    n_roots, *counts = (len(level.feature) for level in levels)
-    halves = np.array(counts, dtype=np.intp).repeat(2) // 2  # of each level below the roots
-    is_left = (np.arange(len(halves)) % 2 == 0).repeat(halves)
+    sizes = [len(level.feature) for level in levels]
     numbers, is_split = np.arange(len(feature)), threshold < np.inf
-    children = numbers.repeat(2).reshape(-1, 2)
-    children[is_split, 0] = numbers[n_roots:][is_left]
-    children[is_split, 1] = numbers[n_roots:][~is_left]
-    return Nodes(np.arange(n_roots), feature, threshold, children, *summary)
+    is_child = numbers >= sizes[0]
+    is_left = np.concatenate([np.arange(k) < k // 2 for k in sizes])  # a level's first half
+    children = numbers.repeat(2).reshape(-1, 2)  # a leaf is its own child
+    # The left children come in the same order as their parents, and so do the right ones.
+    children[is_split, 0] = numbers[is_child & is_left]
+    children[is_split, 1] = numbers[is_child & ~is_left]
+    return Nodes(np.arange(sizes[0]), feature, threshold, children, *summary)
 
 
 def linked(nodes: Nodes) -> Tree:
